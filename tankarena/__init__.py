@@ -1,0 +1,1 @@
+"""A fast multi-agent tank battlefield for reinforcement learning."""

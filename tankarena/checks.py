@@ -1,0 +1,63 @@
+"""Checks on what users pass in, with messages that name the cause."""
+
+import difflib
+import numbers
+from collections.abc import Collection, Mapping
+from typing import Any, Self, TypeVar
+
+import pydantic
+
+T = TypeVar("T")
+
+
+def unknown(what: str, name: object, choices: Collection[str]) -> str:
+    """Word the message for a name that is not one of `choices`."""
+    close = difflib.get_close_matches(str(name), choices, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return f"Unknown {what} {name!r}.{hint} Choose from: {', '.join(choices)}."
+
+
+def choose(what: str, name: object, choices: Mapping[str, T]) -> T:
+    """Look a name up, or raise a ValueError that lists the choices."""
+    if not isinstance(name, str) or name not in choices:
+        raise ValueError(unknown(what, name, choices))
+    return choices[name]
+
+
+def whole_number(what: str, value: object, low: int, high: int) -> int:
+    """Return `value` as an int, provided that it is an integer from `low` to `high`."""
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+        if low <= number <= high:
+            return number
+    raise ValueError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+
+
+class Model(pydantic.BaseModel):
+    """Immutable, validated data that refuses unknown keys."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            for key in data:
+                choose("key", key, cls.model_fields)
+        return data
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        """Validate `data`, or raise a ValueError that gives the first fault and its place."""
+        try:
+            return cls.model_validate(data)
+        except pydantic.ValidationError as error:
+            fault = error.errors()[0]
+        place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
+        if fault["type"] == "value_error":
+            cause = str(fault["ctx"]["error"])
+        elif fault["type"] == "missing":
+            cause = "This is required."
+        else:
+            cause = f"{fault['msg']}, not {fault['input']!r:.60}."
+        raise ValueError(f"{place[1:]}: {cause}" if place else cause)

@@ -1,0 +1,69 @@
+"""The three kernel decorators, and the cache of compiled code."""
+
+import functools
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without numba's runtime a kernel cannot allocate, and pays for no reference counts.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """Let compiled code call `function`. Called from Python, it stays plain Python."""
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: F) -> F:
+    """Like `kernel`, for a small or hot function that should melt into its callers."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def entry_point(function: F) -> F:
+    """Compile `function` for calls from Python: on first use, cached, and free of the GIL."""
+    if numba.config.DISABLE_JIT:
+        return np.errstate(over="ignore")(function)  # the random generator wraps on purpose
+    # numba notices edits to the function's own file only, but it files the cache under this name.
+    function.__qualname__ += f"_{_source_digest()}"
+    try:
+        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:  # no writable folder
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    _NOTICE.entry_points.add(compiled)
+    return cast(F, compiled)
+
+
+@functools.cache
+def _source_digest() -> str:
+    digest = hashlib.sha256(f"bounds checks: {numba.config.BOUNDSCHECK}".encode())
+    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the pause, once, when an entry point is not in the cache."""
+
+    def __init__(self) -> None:
+        self.entry_points: set[object] = set()
+
+    def on_start(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"] in self.entry_points:
+            self.entry_points.clear()
+            print("tankarena: compiling for this machine; later runs skip this.", file=sys.stderr)
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+_NOTICE = _CompileNotice()
+event.register("numba:compile", _NOTICE)

@@ -1,0 +1,140 @@
+"""A valid map, and how it is loaded and saved."""
+
+import functools
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from tankarena.files import atomic_path
+from tankarena.maps.schema import FORMAT, Bases, MapFile, Point, Spawns, Style, tidy_keys
+from tankarena.maps.terrain import STOPS_TANKS, Grid, to_grid, to_rows
+from tankarena.maps.validation import check_playable, clear_of, reachable
+
+MAX_FILE_BYTES = 256 * 1024
+
+
+class MapError(ValueError):
+    """A map is broken. The message gives the file, the place in it and the cause."""
+
+
+class Map:
+    """An immutable, valid battlefield. Maps that play alike are equal, and share an `id`."""
+
+    def __init__(self, file: MapFile) -> None:
+        self._file = file
+        self._grid = to_grid(file.terrain)
+        check_playable(file, self._grid)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Make a map from data in the shape of a map file."""
+        try:
+            return cls(MapFile.parse(data))
+        except ValueError as error:
+            raise MapError(str(error)) from None
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a JSON map file. A map with no name takes the file's."""
+        with Path(path).open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+        try:
+            return cls.from_dict({"name": Path(path).stem[:100]} | _parse_json(content))
+        except ValueError as error:
+            raise MapError(f"{path}: {error}") from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return JSON-ready data in the shape of a map file."""
+        data = self._file.model_dump(mode="json", exclude_defaults=True)
+        return {"format": FORMAT} | data | {"terrain": to_rows(self._grid)}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a JSON map file, with one row of terrain to a line."""
+        text = json.dumps(self.to_dict(), indent=2, ensure_ascii=False)
+        text = re.sub(r"\[\n\s+([\d.]+?)(?:\.0)?,\n\s+([\d.]+?)(?:\.0)?\n\s+\]", r"[\1, \2]", text)
+        with atomic_path(path) as draft:
+            draft.write_text(text + "\n", encoding="utf-8")
+
+    @property
+    def name(self) -> str:
+        """What the map is called: its id, if it has no name."""
+        return self._file.name or self.id
+
+    @property
+    def style(self) -> Style | None:
+        """One of "defense", "hide-and-seek", "islands" and "open", if the map says."""
+        return self._file.style
+
+    @property
+    def terrain(self) -> Grid:
+        """The kind of each of the 32×32 half-squares, indexed [y, x]."""
+        return self._grid.copy()
+
+    @property
+    def spawns(self) -> Spawns:
+        """The spawn points, as `.red` and `.blue`."""
+        return self._file.spawns
+
+    @property
+    def bases(self) -> Bases:
+        """The bases, as `.red` and `.blue`."""
+        return self._file.bases
+
+    @property
+    def flags(self) -> tuple[Point, ...]:
+        """The flag points."""
+        return self._file.flags
+
+    @functools.cached_property
+    def bonus_points(self) -> tuple[Point, ...]:
+        """Where bonuses appear: the listed points, or else every free square within reach."""
+        if self._file.bonuses:
+            return self._file.bonuses
+        start = (self.spawns.red + self.spawns.blue)[0]
+        spots = reachable(self._grid, start) & clear_of(self._grid, STOPS_TANKS)
+        return tuple((float(x), float(y)) for y, x in np.argwhere(spots[::2, ::2]))
+
+    @functools.cached_property
+    def id(self) -> str:
+        """A hash of the playable content, whatever its name, spelling, order or resolution."""
+        bases = ([base] if base else [] for _, base in self.bases)
+        lists = (self.spawns.red, self.spawns.blue, *bases, self.flags, self._file.bonuses)
+        points = json.dumps([in_half_squares(points) for points in lists])
+        return hashlib.sha256(self._grid.tobytes() + points.encode()).hexdigest()[:16]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Map) and self.id == other.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __repr__(self) -> str:
+        return f"<Map {self.name!r} {self.id}>"
+
+    def __str__(self) -> str:
+        return "\n".join(to_rows(self._grid))
+
+
+def in_half_squares(points: Iterable[Point]) -> list[tuple[int, int]]:
+    """Put points in their one canonical form: whole half-squares, sorted, without repeats."""
+    return sorted({(int(2 * x), int(2 * y)) for x, y in points})
+
+
+def _parse_json(content: bytes) -> dict[str, Any]:
+    if len(content) > MAX_FILE_BYTES:
+        raise ValueError(f"A map file may hold at most {MAX_FILE_BYTES // 1024} KB.")
+    try:
+        data = json.loads(content, object_pairs_hook=tidy_keys)
+    except RecursionError:
+        raise ValueError("The JSON is nested too deeply; a map has four levels.") from None
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise ValueError(f"This is not valid JSON: {error}.") from None
+    if not isinstance(data, dict):
+        raise ValueError('A map is a JSON object with "terrain" and "spawns".')
+    return data

@@ -1,0 +1,65 @@
+"""The game's fixed numbers and names. Lengths are in cells and times in ticks."""
+
+from tankarena.maps.terrain import FIELD
+
+TICKS_PER_SECOND = SECOND = 15
+MAX_TANKS = 8
+MAX_SHELLS = 2 * MAX_TANKS
+
+HULL = 16
+SHELL = 4
+BONUS = 16
+MUZZLE = (HULL - SHELL) // 2  # from a hull's side to its shell's
+
+FACINGS = ("up", "right", "down", "left")
+UP, RIGHT, DOWN, LEFT = range(4)
+
+# An action is move + MOVES * trigger, and a move is STAY or 1 + a facing.
+STAY = 0
+MOVES = 5
+HOLD, FIRE, USE = range(3)
+ACTIONS = 3 * MOVES
+
+TANK_PACE = 3  # cells a tick at speed 100
+SHELL_PACE = 8
+SAND_PERCENT = 80
+HASTE_PERCENT = 140
+STAR_SHELL_PERCENT = 150
+LONGEST_DRIVE = 6  # in one tick: speed 130 with haste
+LONGEST_FLIGHT = 15  # in one tick: shell speed 120 with a star
+SIDESTEP = 6
+GLIDE = 16
+
+FAST_SHELL_STARS, TWO_SHELL_STARS, STEEL_STARS = 1, 2, 3
+MAX_STARS = 3
+DAMAGE_PER_PIECE = 20
+DEEPEST_BLAST = 8  # pieces: damage 80 with luck
+
+SPOTTING_RANGE = 24
+EXPOSED_AFTER_SHOT = SECOND
+SAFE_SPAWN_RANGE = FIELD / 5
+
+BONUS_KINDS = (
+    "none", "repair", "star", "rebirth", "shield", "flight", "haste", "freeze", "experience"
+)  # fmt: skip
+NO_BONUS, REPAIR, STAR, REBIRTH, SHIELD, FLIGHT, HASTE, FREEZE, EXPERIENCE = range(len(BONUS_KINDS))
+BONUS_CLASSES = ("automatic", "activated", "experience")
+AUTOMATIC_CLASS, ACTIVATED_CLASS, EXPERIENCE_CLASS = range(len(BONUS_CLASSES))
+BONUS_WAITS = ((20 * SECOND, 30 * SECOND), (15 * SECOND, 20 * SECOND), (15 * SECOND, 160 * SECOND))
+BONUS_STAYS = (10 * SECOND, 10 * SECOND, 30 * SECOND)
+SHIELD_TIME = 5 * SECOND
+FLIGHT_TIME = 8 * SECOND
+HASTE_TIME = 8 * SECOND
+FREEZE_TIME = 2 * SECOND
+
+EVENTS = (
+    "shots", "damage_dealt", "damage_taken", "kills", "deaths", "pieces_destroyed",
+    "bonuses_taken", "points_won", "points_lost", "win", "draw", "loss",
+)  # fmt: skip
+(
+    SHOTS, DAMAGE_DEALT, DAMAGE_TAKEN, KILLS, DEATHS, PIECES_DESTROYED,
+    BONUSES_TAKEN, POINTS_WON, POINTS_LOST, WIN, DRAW, LOSS,
+) = range(len(EVENTS))  # fmt: skip
+EVENT_COUNT = len(EVENTS)
+
+NEVER = 1 << 30  # a tick that no match reaches

@@ -1,0 +1,77 @@
+"""The numbers that users may change: tank classes and match rules."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from tankarena.checks import Model, choose
+
+MAX_LIVES = 99
+
+
+class TankClass(Model):
+    """A tank's numbers. Speeds are percentages of the common tank's."""
+
+    speed: Annotated[int, Field(ge=80, le=130)] = 100
+    armor: Annotated[int, Field(ge=80, le=250)] = 100
+    damage: Annotated[int, Field(ge=30, le=80)] = 40
+    shell_speed: Annotated[int, Field(ge=90, le=120)] = 100
+    ricochet: Annotated[int, Field(ge=0, le=30)] = 0
+    """The chance, in percent, that a hit on this tank does nothing."""
+    luck: Annotated[int, Field(ge=0, le=30)] = 0
+    """The chance, in percent, that a shot does double damage."""
+    bonus_time: Annotated[float, Field(ge=0, le=5)] = 0
+    """Seconds added to each activated bonus."""
+
+
+TANK_CLASSES = {
+    "common": TankClass(),
+    "rare": TankClass(
+        speed=110, armor=150, damage=50, shell_speed=110, ricochet=10, luck=10, bonus_time=2
+    ),
+    "legendary": TankClass(
+        speed=130, armor=250, damage=80, shell_speed=120, ricochet=30, luck=30, bonus_time=5
+    ),
+}
+
+
+def _class_by_name(value: Any) -> Any:
+    return choose("tank class", value, TANK_CLASSES) if isinstance(value, str) else value
+
+
+class Rules(Model):
+    """Overrides of a scenario's rules: what is left out keeps the scenario's value.
+
+    Times are in seconds, and are rounded to ticks.
+    """
+
+    duration: Annotated[float, Field(ge=0.1, le=86_400)] = 180
+    points_to_win: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    lives: Annotated[int, Field(ge=1, le=MAX_LIVES)] | None = None
+    """For each tank. None is no limit."""
+    ranking: Literal["points", "damage"] = "points"
+    """What ranks the sides that are still in play at the end."""
+    reload: Annotated[float, Field(ge=0, le=10)] = 0.4
+    respawn_delay: Annotated[float, Field(ge=0, le=60)] = 3
+    spawn_shield: Annotated[float, Field(ge=0, le=60)] = 3
+    friendly_fire: bool = False
+    bonuses: bool = True
+    experience: bool = True
+    rebirth: bool = True
+    tanks: Mapping[str, Annotated[TankClass, BeforeValidator(_class_by_name)]] = {}
+    """A class for everyone, or a class for each of some seats, teams and "all"."""
+
+    @field_validator("tanks", mode="before")
+    @classmethod
+    def _one_class_is_for_all(cls, tanks: Any) -> Any:
+        numbers = isinstance(tanks, Mapping) and tanks.keys() & TankClass.model_fields.keys()
+        return {"all": tanks} if numbers or isinstance(tanks, str | TankClass) else tanks
+
+    def overridden_by(self, overrides: "Rules | Mapping[str, Any]") -> Self:
+        """Return these rules with whatever `overrides` sets."""
+        try:
+            given = Rules.parse(overrides)
+        except ValueError as error:
+            raise ValueError(f"rules: {error}") from None
+        return self.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})

@@ -1,0 +1,259 @@
+"""Questions about terrain, answered from bitboards. All of the simulator's bit tricks are here.
+
+A box that travels vertically is on axis 0, and one that travels horizontally on axis 1. `along`
+is its position on that axis and `across` the other coordinate. Indices are masked into range,
+which also spares numba's test for negative ones.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.jit import inline, kernel, leading_zeros, trailing_zeros
+from tankarena.maps.terrain import (
+    BRICK,
+    BUSH,
+    FIELD,
+    HALF_SQUARE,
+    ICE,
+    KINDS,
+    PIECE,
+    PIECES,
+    SAND,
+    SQUARES,
+    STEEL,
+    STOPS_SHELLS,
+    WALL,
+    WATER,
+    Grid,
+)
+from tankarena.sim.constants import (
+    DAMAGE_PER_PIECE,
+    DEEPEST_BLAST,
+    DOWN,
+    HULL,
+    MUZZLE,
+    RIGHT,
+    SHELL,
+    SIDESTEP,
+)
+from tankarena.sim.state import CENSUS_CHANNELS, CENSUS_MARGIN, CENSUS_SIDE, Shell, Terrain
+
+Word = np.uint64
+_ONE = Word(1)
+
+LARGEST_BLAST = (HULL // PIECE + 1) * DEEPEST_BLAST  # pieces
+
+# What one piece of each kind adds to its square's census: brick, barrier and surface.
+CENSUS_FULL = 32
+_CENSUS = np.zeros((len(KINDS), CENSUS_CHANNELS), np.int8)
+_CENSUS[BRICK, 0] = 2
+_CENSUS[[STEEL, WALL, WATER], 1] = 2, 2, -2
+_CENSUS[[BUSH, SAND, ICE], 2] = 2, -1, -2
+
+
+def lay_terrain(terrain: Terrain, grid: Grid) -> None:
+    """Fill a terrain record from a map's grid."""
+    pieces = grid.repeat(2, axis=0).repeat(2, axis=1)
+    terrain.kinds[:] = grid
+    terrain.solid[:] = _board(np.isin(pieces, STOPS_SHELLS))
+    terrain.hard[:] = _board(np.isin(pieces, (STEEL, WALL)))[:, ::2]
+    terrain.water[:] = _board(pieces == WATER)[:, ::2]
+    floor = np.where(grid <= BUSH, grid, 0).astype(Word)
+    terrain.floor[:] = (floor << np.arange(0, 64, 2, dtype=Word)).sum(axis=1)
+    framed = np.pad(pieces, 4 * CENSUS_MARGIN, constant_values=WALL)
+    census = _CENSUS[framed].reshape(CENSUS_SIDE, 4, CENSUS_SIDE, 4, -1).sum(axis=(1, 3))
+    terrain.census[:-1] = census.ravel()
+
+
+def _board(pieces: NDArray[np.bool_]) -> NDArray[Word]:
+    lanes = np.stack([pieces.T, pieces]).astype(Word)
+    return (lanes << np.arange(PIECES, dtype=Word)).sum(axis=2, dtype=Word)
+
+
+def standing_pieces(terrain: Terrain) -> NDArray[np.bool_]:
+    """Return which of the 64×64 pieces hold brick, steel or wall, indexed [y, x]."""
+    return (terrain.solid[1, :, None] >> np.arange(PIECES, dtype=Word) & _ONE).astype(bool)
+
+
+def destructible_pieces(terrain: Terrain) -> NDArray[np.int64]:
+    """Count the brick and steel pieces still standing in each square, indexed [y, x]."""
+    breakable = (terrain.kinds != WALL).repeat(2, axis=0).repeat(2, axis=1)
+    pieces = (standing_pieces(terrain) & breakable).reshape(SQUARES, 4, SQUARES, 4)
+    return np.asarray(pieces.sum(axis=(1, 3)))
+
+
+@inline
+def _room_forward(obstacles: Word, along: int, size: int) -> int:
+    last = (along + size - 1) >> 2 & 63
+    free = min(trailing_zeros(obstacles >> Word(last) >> _ONE), 63 - last)
+    return free * PIECE + (-along & 3)
+
+
+@inline
+def _room_backward(obstacles: Word, along: int) -> int:
+    first = along >> 2 & 63
+    free = min(leading_zeros(obstacles << Word(63 - first) << _ONE), first)
+    return free * PIECE + (along & 3)
+
+
+@inline
+def _room(obstacles: Word, facing: int, along: int, size: int) -> int:
+    forward, backward = _room_forward(obstacles, along, size), _room_backward(obstacles, along)
+    return forward if (facing == RIGHT) | (facing == DOWN) else backward
+
+
+@inline
+def _axes(facing: int, x: int, y: int) -> tuple[int, int, int]:
+    axis = facing & 1
+    swap = (x ^ y) & -axis
+    return axis, y ^ swap, x ^ swap
+
+
+@inline
+def _water_under_hull(terrain: Terrain, axis: int, across: int) -> Word:
+    water, lane = terrain.water, across >> 3 & 31
+    last = (across + HULL - 1) >> 3 & 31
+    return Word(water[axis, lane] | water[axis, lane + 1 & 31] | water[axis, last])
+
+
+@inline
+def _hull_obstacles(terrain: Terrain, axis: int, across: int, flying: bool) -> Word:
+    solid, lane = terrain.solid, min(across >> 2 & 63, 60)
+    obstacles = solid[axis, lane] | solid[axis, lane + 1] | solid[axis, lane + 2]
+    obstacles |= solid[axis, lane + 3] | solid[axis, (across + HULL - 1) >> 2 & 63]
+    return Word(obstacles if flying else obstacles | _water_under_hull(terrain, axis, across))
+
+
+@inline
+def _shell_obstacles(terrain: Terrain, axis: int, across: int) -> tuple[Word, Word]:
+    """Return all that stops a shell in this line, and the part of it that is not brick."""
+    first, last = across >> 2 & 63, (across + SHELL - 1) >> 2 & 63
+    left, right = terrain.solid[axis, first], terrain.solid[axis, last]
+    hard = left & terrain.hard[axis, first >> 1] | right & terrain.hard[axis, last >> 1]
+    return left | right, hard
+
+
+@inline
+def hull_room(terrain: Terrain, facing: int, x: int, y: int, flying: bool) -> int:
+    """Return how many cells a hull can drive before terrain or the edge stops it."""
+    axis, along, across = _axes(facing, x, y)
+    return _room(_hull_obstacles(terrain, axis, across, flying), facing, along, HULL)
+
+
+@inline
+def shell_room(terrain: Terrain, shell: Shell) -> int:
+    """Return how many cells a shell can fly before terrain or the edge stops it."""
+    axis, along, across = _axes(shell.facing, shell.x, shell.y)
+    obstacles, _ = _shell_obstacles(terrain, axis, across)
+    return _room(obstacles, shell.facing, along, SHELL)
+
+
+@inline
+def gun_range(terrain: Terrain, facing: int, x: int, y: int) -> tuple[int, int]:
+    """Return how far a hull's shot would fly: as things stand, and if all brick were gone."""
+    axis, along, across = _axes(facing, x, y)
+    obstacles, hard = _shell_obstacles(terrain, axis, across + MUZZLE)
+    return _room(obstacles, facing, along, HULL), _room(hard, facing, along, HULL)
+
+
+@kernel
+def sidestep(terrain: Terrain, facing: int, x: int, y: int, flying: bool) -> int:
+    """For a hull stopped dead, return the shift that would let it go on, or 0 if none is in reach.
+
+    The shift is signed, in x for a vertical facing and in y for a horizontal one. Only one side
+    can be in reach, as the two shifts add up to more than a hull.
+    """
+    axis, along, across = _axes(facing, x, y)
+    front = along + HULL if facing == RIGHT or facing == DOWN else along - 1
+    if not 0 <= front < FIELD:
+        return 0
+    row = terrain.solid[1 - axis, front >> 2]
+    if not flying:
+        row |= terrain.water[1 - axis, front >> 3]
+    first, last = across >> 2, (across + HULL - 1) >> 2
+    touching = row >> Word(first) << Word(first + 63 - last) >> Word(63 - last)
+    past_high = (PIECES - leading_zeros(touching)) * PIECE - across
+    past_low = trailing_zeros(touching) * PIECE - HULL - across
+    shift = past_high if past_high <= SIDESTEP else past_low
+    if abs(shift) > SIDESTEP:
+        return 0
+    # Both the hull and the row before it must be clear as far as the shift goes.
+    obstacles = row | _hull_obstacles(terrain, 1 - axis, along, flying)
+    room = _room(obstacles, RIGHT if shift > 0 else 0, across, HULL)
+    return shift if abs(shift) <= room else 0
+
+
+@kernel
+def touches_water(terrain: Terrain, x: int, y: int) -> bool:
+    """Tell whether any part of a hull is over water."""
+    span = ((y + HULL - 1) >> 2) - (y >> 2) + 1
+    return bool(_water_under_hull(terrain, 0, x) >> Word(y >> 2) & Word((1 << span) - 1))
+
+
+def _floor_widths() -> NDArray[np.int32]:
+    """Tabulate a hull's width over each kind, in ten bits each, by three floor kinds and x % 8."""
+    widths = np.zeros((64, HALF_SQUARE), np.int32)
+    for kinds, offset in np.ndindex(widths.shape):
+        for place, width in enumerate((HALF_SQUARE - offset, HALF_SQUARE, offset)):
+            widths[kinds, offset] += width << 10 * (kinds >> 2 * place & 3) >> 10
+    return widths
+
+
+_FLOOR_WIDTHS = _floor_widths()
+
+
+@inline
+def _floor_row(terrain: Terrain, x: int, row: int) -> int:
+    kinds = terrain.floor[row & 31] >> Word(x >> 3 << 1 & 63) & Word(63)
+    return int(_FLOOR_WIDTHS[kinds, x & 7])
+
+
+@inline
+def footing(terrain: Terrain, x: int, y: int) -> int:
+    """Return SAND or ICE if over half of a hull is on it, BUSH if all is under it, else GROUND."""
+    row, offset = y >> 3, y & 7
+    areas = (
+        _floor_row(terrain, x, row) * (HALF_SQUARE - offset)
+        + _floor_row(terrain, x, row + 1) * HALF_SQUARE
+        + _floor_row(terrain, x, row + 2) * offset
+    )
+    sand, ice, bush = areas & 1023, areas >> 10 & 1023, areas >> 20
+    whole = HULL * HULL
+    return SAND * (2 * sand > whole) + ICE * (2 * ice > whole) + BUSH * (bush == whole)
+
+
+@kernel
+def list_blast(terrain: Terrain, shell: Shell, pieces: NDArray[np.int16], count: int) -> int:
+    """Append to `pieces[:count]` those that a shell touching terrain clears; return the new count."""
+    axis, along, across = _axes(shell.facing, shell.x, shell.y)
+    forward = shell.facing == RIGHT or shell.facing == DOWN
+    face, step = ((along + SHELL) >> 2, 1) if forward else ((along >> 2) - 1, -1)
+    depth = min(shell.damage // DAMAGE_PER_PIECE, PIECES - face if forward else face + 1)
+    for lane in range((across - MUZZLE) >> 2, ((across - MUZZLE + HULL - 1) >> 2) + 1):
+        for row in range(face, face + step * depth, step):
+            if terrain.solid[axis, lane] >> Word(row) & _ONE:
+                x, y = (row, lane) if axis else (lane, row)
+                kind = terrain.kinds[y >> 1, x >> 1]
+                if kind == WALL or (kind == STEEL and not shell.breaks_steel):
+                    break
+                pieces[count] = y * PIECES + x
+                count += 1
+    return count
+
+
+@kernel
+def remove_piece(terrain: Terrain, piece: int) -> None:
+    """Clear a piece from `list_blast`, if it still stands."""
+    x, y = piece & 63, piece >> 6 & 63
+    if terrain.solid[0, x] >> Word(y) & _ONE:
+        terrain.solid[0, x] ^= _ONE << Word(y)
+        terrain.solid[1, y] ^= _ONE << Word(x)
+        square = census_index(x >> 2, y >> 2)
+        for channel in range(CENSUS_CHANNELS):
+            terrain.census[square + channel] -= _CENSUS[terrain.kinds[y >> 1, x >> 1], channel]
+
+
+@inline
+def census_index(column: int, row: int) -> int:
+    """Return where a square's channels start in `terrain.census`."""
+    return ((row + CENSUS_MARGIN) * CENSUS_SIDE + column + CENSUS_MARGIN) * CENSUS_CHANNELS
