@@ -1,19 +1,35 @@
 """All that is particular to numba. Every function here also runs as plain Python."""
 
-from tankarena.jit.bits import leading_zeros, trailing_zeros
+from tankarena.jit.bits import each, leading_zeros, members, trailing_zeros
 from tankarena.jit.compiler import entry_point, inline, kernel
-from tankarena.jit.memory import copy_record, prefetch, scratch
-from tankarena.jit.records import Record, Records
+from tankarena.jit.lanes import Ints, Mask, any_of, bits_of, maximum, minimum, where
+from tankarena.jit.memory import cells, copy_record, local, prefetch, scratch, typed
+from tankarena.jit.records import B, N, Record, Records, Table
 
 __all__ = [
+    "B",
+    "Ints",
+    "Mask",
+    "N",
     "Record",
     "Records",
+    "Table",
+    "any_of",
+    "bits_of",
+    "cells",
     "copy_record",
+    "each",
     "entry_point",
     "inline",
     "kernel",
     "leading_zeros",
+    "local",
+    "maximum",
+    "members",
+    "minimum",
     "prefetch",
     "scratch",
     "trailing_zeros",
+    "typed",
+    "where",
 ]

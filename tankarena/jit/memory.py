@@ -10,50 +10,95 @@ from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
 from tankarena.jit.primitives import compiles_to
-from tankarena.jit.records import Record
+from tankarena.jit.record_types import RecordType
+from tankarena.jit.records import CACHE_LINE, Record, Records
 
+R = TypeVar("R", bound=Record)
 Scalar = TypeVar("Scalar", bound=np.generic)
-CACHE_LINE = 64  # bytes
+
+
+def typed(array: NDArray[Any], kind: type[R]) -> Records[R]:
+    """View an array from `kind.zeros` as records."""
+    return Records(kind, array)
+
+
+def cells(record: Record) -> NDArray[np.int32]:
+    """View a table, or a record of tables, as its bare numbers: column after column."""
+    return record._data.reshape(1).view(np.int32)
+
+
+def local(kind: type[R]) -> R:
+    """Make an uninitialized record on the stack. It lasts until the calling kernel returns."""
+    return kind(kind.zeros())
 
 
 def scratch(length: int, dtype: type[Scalar]) -> NDArray[Scalar]:
-    """Make an uninitialized array on the stack. It lasts until the calling kernel returns.
-
-    `length` must be a constant.
-    """
+    """Like `local`, for an array. `length` must be a constant."""
     return np.empty(length, dtype)
 
 
-def copy_record(target: Any, source: Any) -> None:
-    """Overwrite one record with another of its kind."""
-    for name in source.dtype.names:
-        target[name] = source[name]
+def copy_record(target: R, source: R) -> None:
+    """Overwrite one record with another."""
+    target._data[...] = source._data
 
 
 def prefetch(record: Record, start: int, stop: int) -> None:
     """Hint that bytes `start` to `stop` of a record will be needed soon."""
 
 
+def _typed_type(array: Any, kind: Any) -> Any:
+    matches = array.dtype.size == kind.instance_type.size
+    return array.copy(dtype=kind.instance_type) if matches else None
+
+
+@compiles_to(typed, _typed_type)
+def _typed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return values[0]
+
+
+def _flat_array(context: Any, builder: Any, kind: Any, data: Any, length: int) -> Any:
+    item = context.get_data_type(kind.dtype)
+    itemsize = context.get_abi_sizeof(item)
+    array = context.make_array(kind)(context, builder)
+    shape, strides = [cgutils.intp_t(length)], [cgutils.intp_t(itemsize)]
+    populate_array(array, builder.bitcast(data, item.as_pointer()), shape, strides, itemsize, None)
+    return array._getvalue()
+
+
+def _on_stack(builder: Any, item: Any, length: int) -> Any:
+    with builder.goto_entry_block():
+        memory = builder.alloca(item, length)
+    memory.align = CACHE_LINE
+    return memory
+
+
+@compiles_to(cells, lambda record: types.int32[::1])
+def _cells(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    length = signature.args[0].size // 4
+    return _flat_array(context, builder, signature.return_type, values[0], length)
+
+
+@compiles_to(local, lambda kind: kind.instance_type)
+def _local(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _on_stack(builder, context.get_data_type(signature.return_type), 1)
+
+
 def _scratch_type(length: Any, dtype: Any) -> Any:
-    if isinstance(length, types.IntegerLiteral):
-        return types.Array(dtype.instance_type, 1, "C")
-    return None
+    return dtype.instance_type[::1] if isinstance(length, types.IntegerLiteral) else None
 
 
 @compiles_to(scratch, _scratch_type)
 def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    length = signature.args[0].literal_value
-    item = context.get_data_type(signature.return_type.dtype)
-    data = cgutils.alloca_once(builder, item, size=length)
-    data.align = CACHE_LINE
-    itemsize = context.get_abi_sizeof(item)
-    array = context.make_array(signature.return_type)(context, builder)
-    shape, strides = [cgutils.intp_t(length)], [cgutils.intp_t(itemsize)]
-    populate_array(array, data, shape, strides, itemsize, meminfo=None)
-    return array._getvalue()
+    kind, length = signature.return_type, signature.args[0].literal_value
+    memory = _on_stack(builder, context.get_data_type(kind.dtype), length)
+    return _flat_array(context, builder, kind, memory, length)
 
 
-@compiles_to(copy_record, lambda target, source: types.none if target == source else None)
+def _copy_type(target: Any, source: Any) -> Any:
+    return types.none if isinstance(target, RecordType) and target == source else None
+
+
+@compiles_to(copy_record, _copy_type)
 def _copy_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cgutils.raw_memcpy(builder, *values, cgutils.intp_t(signature.args[0].size), 1)
     return context.get_dummy_value()
@@ -61,10 +106,10 @@ def _copy_record(context: Any, builder: Any, signature: Any, values: Any) -> Any
 
 @compiles_to(prefetch, lambda record, start, stop: types.none)
 def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    record, start, stop = values
+    record, start, stop = builder.bitcast(values[0], cgutils.voidptr_t), *values[1:]
     flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read; into every cache; as data
-    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(flag.type for flag in flags)])
+    kind = ir.FunctionType(ir.VoidType(), [record.type, *(flag.type for flag in flags)])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     with cgutils.for_range_slice(builder, start, stop, start.type(CACHE_LINE)) as (offset, _):
-        builder.call(hint, [builder.gep(builder.bitcast(record, cgutils.voidptr_t), [offset]), *flags])
+        builder.call(hint, [builder.gep(record, [offset]), *flags])
     return context.get_dummy_value()

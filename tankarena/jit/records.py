@@ -1,68 +1,156 @@
-"""Records: annotated classes that stand for NumPy structured dtypes."""
+"""Records and tables: annotated classes that describe raw memory to NumPy, numba and mypy."""
 
 import typing
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-R_co = TypeVar("R_co", covariant=True)
+from tankarena.jit.lanes import Ints, Mask
+
+CACHE_LINE = 64  # bytes
+
+R_co = TypeVar("R_co", bound="Record", covariant=True)
+N = TypeVar("N", int, Ints)  # a table's number: in one row, or in all
+B = TypeVar("B", bool, Mask)  # a table's flag
 
 _SCALARS = {int: np.int32, float: np.float64, bool: np.bool_}
 
 
-class Records(Protocol[R_co]):
-    """An array of records, as a kernel sees it."""
-
-    def __getitem__(self, index: int, /) -> R_co: ...
-
-    def __len__(self) -> int: ...
+class RecordClass(type):
+    """The type of record classes, by which numba recognizes them."""
 
 
-class Record:
-    """Subclass this to declare a record; its annotations become `dtype`.
+class Record(metaclass=RecordClass):
+    """Subclass this to declare a record. Kernels then write `battle.tick += 1`, and mypy checks it.
 
-    Instances are the items of `zeros(...)`, so that kernels write `tank.x += 1` and mypy checks
-    it. A field is an `int` (32 bits), a `float`, a `bool`, a NumPy scalar, another record, or
-    `Annotated[NDArray[...] or Records[...], *shape]`.
+    A field is an `int` (32 bits), a `float`, a `bool`, a NumPy scalar, another record, or
+    `Annotated[NDArray[...] or Records[...], *shape]`. In Python an instance is a view of one item
+    of an array from `zeros`.
     """
 
     dtype: ClassVar[np.dtype[Any]]
+    alignment: ClassVar[int]
+    nested: ClassVar[dict[str, type["Record"]]]  # the fields that hold records
 
-    def __init_subclass__(cls) -> None:
+    def __init__(self, data: NDArray[Any]) -> None:
+        self._data = data
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
         fields: list[tuple[str, np.dtype[Any]]] = []
-        size = 0
+        cls.nested, cls.alignment = {}, 1
 
-        def align(boundary: int) -> int:
+        def pad_to(boundary: int) -> None:
             # Padding is a field like any other, so copies and checksums never meet stray bytes.
+            size = sum(field.itemsize for _, field in fields)
             if gap := -size % boundary:
                 fields.append((f"_padding_{size}", np.dtype((np.uint8, gap))))
-            return gap
 
-        for name, annotation in typing.get_type_hints(cls, include_extras=True).items():
-            if name != "dtype":
-                field = _dtype_of(annotation)
-                size += align(field.alignment) + field.itemsize
-                fields.append((name, field))
-        align(max(field.alignment for _, field in fields))
-        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
+        for name, annotation in cls.annotations().items():
+            field, alignment = cls._declare(name, annotation)
+            cls.alignment = max(cls.alignment, alignment)
+            pad_to(alignment)
+            fields.append((name, field))
+        pad_to(cls.alignment)
+        cls.dtype = np.dtype(fields)
 
     @classmethod
-    def zeros(cls, *shape: int) -> Any:
-        """Make an array of blank records."""
-        return np.zeros(shape, cls.dtype)
+    def annotations(cls) -> dict[str, Any]:
+        """Return the declared fields, in order."""
+        hints = typing.get_type_hints(cls, include_extras=True)
+        return {
+            name: hint for name, hint in hints.items() if typing.get_origin(hint) is not ClassVar
+        }
+
+    @classmethod
+    def zeros(cls, *shape: int) -> NDArray[Any]:
+        """Make an array of blank records that starts on a cache line."""
+        size = int(np.prod(shape)) * cls.dtype.itemsize
+        memory = np.zeros(size + CACHE_LINE, np.uint8)
+        return np.ndarray(shape, cls.dtype, memory, offset=-memory.ctypes.data % CACHE_LINE)
 
     @classmethod
     def offset_of(cls, field: str) -> int:
         """Return where a field starts, in bytes."""
         return int((cls.dtype.fields or {})[field][1])
 
+    @classmethod
+    def _declare(cls, name: str, annotation: Any) -> tuple[np.dtype[Any], int]:
+        """Install a field's property, and return its dtype and alignment."""
+        item, shape = annotation, []
+        if typing.get_origin(annotation) is Annotated:
+            container, *shape = typing.get_args(annotation)
+            item = typing.get_args(container)[-1]
+            if typing.get_origin(item) is np.dtype:
+                (item,) = typing.get_args(item)
+        item = typing.get_origin(item) or item
+        is_record = isinstance(item, RecordClass)
 
-def _dtype_of(annotation: Any) -> np.dtype[Any]:
-    if typing.get_origin(annotation) is Annotated:
-        item, *shape = typing.get_args(annotation)
-        while arguments := typing.get_args(item):
-            item = arguments[-1]
-        return np.dtype((_dtype_of(item), tuple(shape)))
-    if issubclass(annotation, Record):
-        return annotation.dtype
-    return np.dtype(_SCALARS.get(annotation, annotation))
+        def read(self: Record) -> Any:
+            data = self._data[name]
+            if is_record:
+                return Records(item, data) if shape else item(data)
+            return data if shape else item(data)
+
+        def write(self: Record, value: Any) -> None:
+            self._data[name] = value
+
+        setattr(cls, name, property(read, write))
+        if is_record:
+            cls.nested[name] = item
+        layout = item if is_record else np.dtype(_SCALARS.get(item, item))
+        return np.dtype((item.dtype if is_record else layout, tuple(shape))), layout.alignment
+
+
+class Records(Generic[R_co]):
+    """An array of records."""
+
+    def __init__(self, kind: type[R_co], data: NDArray[Any]) -> None:
+        self._kind, self._data = kind, data
+
+    def __getitem__(self, index: int) -> R_co:
+        return self._kind(self._data[index, ...])
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __iter__(self) -> Iterator[R_co]:
+        return (self[index] for index in range(len(self)))
+
+
+class Table(Record, Generic[N, B]):
+    """A fixed number of rows, stored column by column. Each field is an `N` or a `B`.
+
+    `tanks.armor` is the lanes of every tank's armor, and `tanks[i].armor` is one tank's. Reading a
+    column gives a copy, so change it as a whole (`tanks.armor -= 1`) or through a row.
+    """
+
+    rows: ClassVar[int] = 8
+    flags: ClassVar[frozenset[str]] = frozenset()  # the fields that are a `B`
+
+    def __init__(self, data: NDArray[Any], row: int | slice = slice(None)) -> None:
+        super().__init__(data)
+        self._row = row
+
+    def __getitem__(self, row: int) -> Any:
+        return type(self)(self._data, range(self.rows)[row])
+
+    @classmethod
+    def _declare(cls, name: str, annotation: Any) -> tuple[np.dtype[Any], int]:
+        is_flag = B in (annotation, *typing.get_args(annotation))
+        item = bool if is_flag else int
+
+        def read(self: Table[Any, Any]) -> Any:
+            data = self._data[name][self._row]
+            return data.astype(item) if data.ndim else item(data)
+
+        def write(self: Table[Any, Any], value: Any) -> None:
+            self._data[name][self._row] = value
+
+        setattr(cls, name, property(read, write))
+        if is_flag:
+            cls.flags |= {name}
+        column = np.dtype((np.int32, cls.rows))
+        return column, column.itemsize

@@ -1,6 +1,8 @@
 """How bonuses appear, are picked up and are used."""
 
-from tankarena.jit import inline, kernel
+from typing import Any
+
+from tankarena.jit import B, Mask, N, any_of, inline, kernel, maximum, members, where
 from tankarena.sim.constants import (
     ACTIVATED_CLASS,
     AUTOMATIC_CLASS,
@@ -8,7 +10,6 @@ from tankarena.sim.constants import (
     BONUS_CLASSES,
     BONUS_STAYS,
     BONUS_WAITS,
-    BONUSES_TAKEN,
     EXPERIENCE,
     EXPERIENCE_CLASS,
     FLIGHT,
@@ -27,10 +28,11 @@ from tankarena.sim.constants import (
     STAR,
     USE,
 )
-from tankarena.sim.geometry import FAR, squared_distance, within
-from tankarena.sim.objectives import NO_TEAM, score_point
+from tankarena.sim.geometry import squared_distance, within
+from tankarena.sim.movement import survey
+from tankarena.sim.objectives import score_point
 from tankarena.sim.rng import below
-from tankarena.sim.state import Battle, Bonus, Tank
+from tankarena.sim.state import Battle, Bonus, Tank, TankTable
 from tankarena.sim.terrain import touches_water
 
 CLASS_COUNT = len(BONUS_CLASSES)
@@ -39,77 +41,76 @@ CLASS_COUNT = len(BONUS_CLASSES)
 @inline
 def use_bonuses(battle: Battle) -> None:
     """Set off the bonus of every tank that holds one and wants to."""
-    for index in range(battle.terms.tank_count):
-        tank = battle.tanks[index]
-        if (tank.trigger == USE) & (tank.held != NO_BONUS):
-            _use(battle, tank)
+    for index in members((battle.tanks.trigger == USE) & (battle.tanks.held != NO_BONUS)):
+        _use(battle, battle.tanks[index])
 
 
 @kernel
 def _use(battle: Battle, tank: Tank) -> None:
-    start = battle.tick + tank.build.bonus_time
     if tank.held == SHIELD:
-        tank.shield_until = start + SHIELD_TIME
+        tank.shield = SHIELD_TIME + tank.bonus_time
     elif tank.held == FLIGHT:
-        tank.flight_until = start + FLIGHT_TIME
+        tank.flight = FLIGHT_TIME + tank.bonus_time
+        survey(battle)
     elif tank.held == HASTE:
-        tank.haste_until = start + HASTE_TIME
+        tank.haste = HASTE_TIME + tank.bonus_time
     elif tank.held == FREEZE:
-        for index in range(battle.terms.tank_count):
-            other = battle.tanks[index]
-            if other.alive and other.team != tank.team:
-                other.frozen_until = max(other.frozen_until, start + FREEZE_TIME)
+        tanks = battle.tanks
+        enemies = tanks.alive & (tanks.team != tank.team)
+        tanks.frozen = maximum(tanks.frozen, where(enemies, FREEZE_TIME + tank.bonus_time, 0))
     tank.held = NO_BONUS
 
 
 @inline
 def prolong_flights(battle: Battle) -> None:
     """Keep a tank flying until it is clear of water."""
-    for index in range(battle.terms.tank_count):
+    for index in members(battle.tanks.flight == 1):
         tank = battle.tanks[index]
-        if tank.flight_until == battle.tick and touches_water(battle.terrain, tank.x, tank.y):
-            tank.flight_until += 1
+        if touches_water(battle.terrain, tank.x, tank.y):
+            tank.flight += 1
 
 
 @inline
-def can_take(tank: Tank, bonus: Bonus) -> bool:
-    """Tell whether a tank has a place for a bonus: an activated one needs an empty slot."""
+def can_take(tank: TankTable[N, B], bonus: Bonus) -> Any:
+    """Tell whether a tank, or each, has a place for a bonus: an activated one needs the slot."""
     return tank.alive & ((tank.held == NO_BONUS) | (bonus.kind < SHIELD) | (bonus.kind > FREEZE))
 
 
 @inline
 def pick_up_bonuses(battle: Battle) -> None:
     """Give each bonus to the nearest tank that touches it. On a tie it stays."""
+    tanks = battle.tanks
     for bonus_class in range(CLASS_COUNT):
         bonus = battle.bonuses[bonus_class]
-        if bonus.kind == NO_BONUS:
-            continue
-        taker, nearest = -1, FAR
-        for index in range(battle.terms.tank_count):
-            tank = battle.tanks[index]
-            dx, dy = tank.x - bonus.x, tank.y - bonus.y
-            if within(dx, dy, BONUS) and can_take(tank, bonus):
-                distance = squared_distance(dx, dy)
-                if distance <= nearest:
-                    taker, nearest = index if distance < nearest else -1, distance
-        if taker >= 0:
-            _take(battle, battle.tanks[taker], bonus)
+        touching = within(tanks.x - bonus.x, tanks.y - bonus.y, BONUS) & (bonus.kind != NO_BONUS)
+        if any_of(touching):
+            _contest(battle, bonus, touching & can_take(tanks, bonus))
+
+
+@kernel
+def _contest(battle: Battle, bonus: Bonus, claiming: Mask) -> None:
+    tanks = battle.tanks
+    distance = squared_distance(tanks.x - bonus.x, tanks.y - bonus.y)
+    for index in members(claiming):
+        if not any_of(claiming & (distance <= distance[index]) & (tanks.seat != index)):
+            _take(battle, tanks[index], bonus)
 
 
 @kernel
 def _take(battle: Battle, tank: Tank, bonus: Bonus) -> None:
     if bonus.kind == REPAIR:
-        tank.armor = tank.build.armor
+        tank.armor = tank.full_armor
     elif bonus.kind == STAR:
         tank.stars = min(tank.stars + 1, MAX_STARS)
     elif bonus.kind == REBIRTH:
         tank.lives += 1
     elif bonus.kind == EXPERIENCE:
-        score_point(battle, tank.team, NO_TEAM if battle.terms.free_for_all else 1 - tank.team)
+        rivals = (battle.tanks.team == 1 - tank.team) & (not battle.terms.free_for_all)
+        score_point(battle, tank.team, rivals)
     else:
         tank.held = bonus.kind
-    tank.events[BONUSES_TAKEN] += 1
-    bonus.kind = NO_BONUS
+    battle.events[tank.seat].bonuses_taken += 1
+    bonus.kind, bonus.stays = NO_BONUS, 0
 
 
 @kernel
@@ -126,8 +127,9 @@ def schedule_bonuses(battle: Battle) -> None:
 def renew_bonuses(battle: Battle) -> None:
     """Remove the bonuses whose time is up, and place those that are due."""
     for bonus_class in range(CLASS_COUNT):
-        if battle.bonuses[bonus_class].stays_until == battle.tick:
-            battle.bonuses[bonus_class].kind = NO_BONUS
+        bonus = battle.bonuses[bonus_class]
+        bonus.stays = maximum(bonus.stays - 1, 0)
+        bonus.kind = where(bonus.stays > 0, bonus.kind, NO_BONUS)
     for bonus_class in range(CLASS_COUNT):
         if battle.bonuses[bonus_class].next_at <= battle.tick:
             _place(battle, bonus_class)
@@ -144,7 +146,7 @@ def _place(battle: Battle, bonus_class: int) -> None:
             return
     bonus = battle.bonuses[bonus_class]
     bonus.x, bonus.y, bonus.kind = x, y, _draw_kind(battle, bonus_class)
-    bonus.stays_until = battle.tick + BONUS_STAYS[bonus_class]
+    bonus.stays = BONUS_STAYS[bonus_class]
     once = bonus_class == EXPERIENCE_CLASS
     bonus.next_at = NEVER if once else battle.tick + _wait(battle, bonus_class)
 

@@ -10,6 +10,8 @@ HULL = 16
 SHELL = 4
 BONUS = 16
 MUZZLE = (HULL - SHELL) // 2  # from a hull's side to its shell's
+HIT_RANGE = (HULL + SHELL) // 2  # a shell and a hull overlap when their centres are nearer
+LAST_SPOT = FIELD - HULL  # a hull's largest x or y
 
 FACINGS = ("up", "right", "down", "left")
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -25,7 +27,6 @@ SHELL_PACE = 8
 SAND_PERCENT = 80
 HASTE_PERCENT = 140
 STAR_SHELL_PERCENT = 150
-LONGEST_DRIVE = 6  # in one tick: speed 130 with haste
 LONGEST_FLIGHT = 15  # in one tick: shell speed 120 with a star
 SIDESTEP = 6
 GLIDE = 16
@@ -51,15 +52,5 @@ SHIELD_TIME = 5 * SECOND
 FLIGHT_TIME = 8 * SECOND
 HASTE_TIME = 8 * SECOND
 FREEZE_TIME = 2 * SECOND
-
-EVENTS = (
-    "shots", "damage_dealt", "damage_taken", "kills", "deaths", "pieces_destroyed",
-    "bonuses_taken", "points_won", "points_lost", "win", "draw", "loss",
-)  # fmt: skip
-(
-    SHOTS, DAMAGE_DEALT, DAMAGE_TAKEN, KILLS, DEATHS, PIECES_DESTROYED,
-    BONUSES_TAKEN, POINTS_WON, POINTS_LOST, WIN, DRAW, LOSS,
-) = range(len(EVENTS))  # fmt: skip
-EVENT_COUNT = len(EVENTS)
 
 NEVER = 1 << 30  # a tick that no match reaches

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from tankarena.sim.constants import BONUS_CLASSES, BONUS_KINDS, FACINGS, NO_BONUS
-from tankarena.sim.damage import shielded_until
+from tankarena.jit import members
+from tankarena.sim.constants import BONUS_KINDS, FACINGS, NO_BONUS
 from tankarena.sim.opening import Lineup, Seat
-from tankarena.sim.state import Battle, Tank
+from tankarena.sim.state import Battle, Bonus, Shell, Tank
 from tankarena.sim.terrain import destructible_pieces
 
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}
@@ -13,71 +13,61 @@ _RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
 def describe(battle: Battle, lineup: Lineup) -> dict[str, Any]:
     """Return the state message: field coordinates, times in ticks, and nothing hidden."""
-    teams = {name: battle.teams[index] for index, name in enumerate(lineup.team_names)}
-    shells = [battle.shells[index] for index in range(battle.shell_count)]
-    bonuses = [battle.bonuses[index] for index in range(len(BONUS_CLASSES))]
+    seated = [(seat, battle.tanks[index]) for index, seat in enumerate(lineup.seats)]
+    teams = {seat.team_name: tank for seat, tank in seated}
     return {
-        "tick": int(battle.tick),
-        "duration": int(battle.terms.duration),
+        "tick": battle.tick,
+        "duration": battle.terms.duration,
         "map_id": f"{battle.sites.map_id:016x}",
-        "over": bool(battle.over),
-        "teams": [
-            {
-                "name": name,
-                "points": int(team.points),
-                "damage_dealt": int(team.damage_dealt),
-                "result": _RESULTS[team.result] if battle.over else None,
-            }
-            for name, team in teams.items()
-        ],
-        "tanks": [
-            _describe_tank(battle, battle.tanks[index], seat)
-            for index, seat in enumerate(lineup.seats)
-        ],
-        "shells": [
-            {
-                "owner": lineup.seats[shell.owner].name,
-                "x": int(shell.x),
-                "y": int(shell.y),
-                "facing": FACINGS[shell.facing],
-                "damage": int(shell.damage),
-            }
-            for shell in shells
-        ],
-        "bonuses": [
-            {
-                "kind": BONUS_KINDS[bonus.kind],
-                "x": int(bonus.x),
-                "y": int(bonus.y),
-                "ticks_left": int(bonus.stays_until - battle.tick),
-            }
-            for bonus in bonuses
-            if bonus.kind != NO_BONUS
-        ],
+        "over": battle.over,
+        "teams": [_team(battle, name, member) for name, member in teams.items()],
+        "tanks": [_tank(battle, seat, tank) for seat, tank in seated],
+        "shells": [_shell(battle.shells[row], lineup) for row in members(battle.shells.live)],
+        "bonuses": [_bonus(bonus) for bonus in battle.bonuses if bonus.kind != NO_BONUS],
         "pieces": destructible_pieces(battle.terrain).tolist(),
     }
 
 
-def _describe_tank(battle: Battle, tank: Tank, seat: Seat) -> dict[str, Any]:
-    def ticks_left(until: int) -> int:
-        return max(int(until - battle.tick), 0)
+def _team(battle: Battle, name: str, member: Tank) -> dict[str, Any]:
+    return {
+        "name": name,
+        "points": member.points,
+        "damage_dealt": member.team_damage,
+        "result": _RESULTS[member.result] if battle.over else None,
+    }
 
+
+def _tank(battle: Battle, seat: Seat, tank: Tank) -> dict[str, Any]:
     return {
         "name": seat.name,
         "team": seat.team_name,
-        "x": int(tank.x),
-        "y": int(tank.y),
+        "x": tank.x,
+        "y": tank.y,
         "facing": FACINGS[tank.facing],
-        "armor": int(tank.armor),
-        "alive": bool(tank.alive),
-        "hidden": bool(tank.hidden),
-        "stars": int(tank.stars),
-        "lives": int(tank.lives) if battle.terms.lives else None,
+        "armor": tank.armor,
+        "alive": tank.alive,
+        "hidden": tank.hidden,
+        "stars": tank.stars,
+        "lives": tank.lives if battle.terms.lives else None,
         "held": BONUS_KINDS[tank.held] if tank.held != NO_BONUS else None,
-        "reload": ticks_left(tank.reload_until),
-        "shield": ticks_left(shielded_until(tank)),
-        "flight": ticks_left(tank.flight_until),
-        "haste": ticks_left(tank.haste_until),
-        "frozen": ticks_left(tank.frozen_until),
-        "respawn": ticks_left(tank.respawn_at) if tank.lives else None,
+        "reload": tank.reload,
+        "respawn": tank.respawn,
+        "shield": max(tank.shield, tank.spawn_shield),
+        "flight": tank.flight,
+        "haste": tank.haste,
+        "frozen": tank.frozen,
     }
+
+
+def _shell(shell: Shell, lineup: Lineup) -> dict[str, Any]:
+    return {
+        "owner": lineup.seats[shell.owner].name,
+        "x": shell.x,
+        "y": shell.y,
+        "facing": FACINGS[shell.facing],
+        "damage": shell.damage,
+    }
+
+
+def _bonus(bonus: Bonus) -> dict[str, Any]:
+    return {"kind": BONUS_KINDS[bonus.kind], "x": bonus.x, "y": bonus.y, "stays": bonus.stays}

@@ -2,45 +2,55 @@
 
 import math
 
-from tankarena.jit import inline, kernel
+from tankarena.jit import Ints, bits_of, inline, kernel, members
 from tankarena.sim.constants import LONGEST_FLIGHT, SHELL
 from tankarena.sim.geometry import unit, within
-from tankarena.sim.state import Battle, Shell
+from tankarena.sim.state import Shells
 
 # Moments in a tick. Every closing speed divides it, so that all times are whole numbers.
 _TICK = math.lcm(*range(1, 2 * LONGEST_FLIGHT + 1))
 
 
 @inline
-def intercepted_shells(battle: Battle) -> int:
-    """Return a bit for each shell that meets an opposing one before either hits anything else."""
+def intercepted_shells(shells: Shells, stride: Ints, gap: Ints) -> int:
+    """Return a bit for each shell that meets an opposing one before either hits anything else.
+
+    Args:
+        shells: The shells, before they fly.
+        stride: The cells that each flies in this tick, if nothing stops it.
+        gap: The cells from each to the nearest tank, terrain or edge in its path.
+    """
+    near = 0
+    for index in members(shells.live):
+        shell = shells[index]
+        close = within(shells.x - shell.x, shells.y - shell.y, SHELL + stride + stride[index])
+        near |= bits_of(close & shells.live & (shells.team != shell.team))
     intercepted = 0
-    while True:
-        earliest, meeting = _TICK, 0
-        for i in range(battle.shell_count):
-            for j in range(i):
-                one, other, pair = battle.shells[i], battle.shells[j], 1 << i | 1 << j
-                near = within(one.x - other.x, one.y - other.y, SHELL + one.stride + other.stride)
-                if near & (one.team != other.team) & (intercepted & pair == 0):
-                    moment = _meeting_moment(one, other)
-                    if moment < earliest:
-                        earliest, meeting = moment, pair
-                    elif moment == earliest < _TICK:
-                        meeting |= pair
-        if not meeting:
-            return intercepted
+    while near:
+        meeting = _first_meeting(shells, stride, gap, near)
         intercepted |= meeting
+        near = near & ~meeting if meeting else 0
+    return intercepted
 
 
 @kernel
-def _meeting_moment(one: Shell, other: Shell) -> int:
-    """Return when two shells begin to overlap, or _TICK if they don't while both still fly."""
-    (one_x, one_y), (other_x, other_y) = unit(one.facing), unit(other.facing)
-    start_x, end_x = _overlap(other.x - one.x, one_x * one.stride - other_x * other.stride)
-    start_y, end_y = _overlap(other.y - one.y, one_y * one.stride - other_y * other.stride)
-    start = max(0, start_x, start_y)
-    end = min(_TICK, end_x, end_y, _moment(one.gap, one.stride), _moment(other.gap, other.stride))
-    return start if start < end else _TICK
+def _first_meeting(shells: Shells, stride: Ints, gap: Ints, among: int) -> int:
+    """Return a bit for each shell in the earliest meeting, or meetings, of these shells."""
+    earliest, meeting = _TICK, 0
+    for i in members(among):
+        for j in members(among & (1 << i) - 1):
+            one, other = shells[i], shells[j]
+            if one.team == other.team:
+                continue
+            (one_x, one_y), (other_x, other_y) = unit(one.facing), unit(other.facing)
+            start_x, end_x = _overlap(other.x - one.x, one_x * stride[i] - other_x * stride[j])
+            start_y, end_y = _overlap(other.y - one.y, one_y * stride[i] - other_y * stride[j])
+            start = max(0, start_x, start_y)
+            end = min(_TICK, end_x, end_y, _moment(gap[i], stride[i]), _moment(gap[j], stride[j]))
+            if start < end and start <= earliest:
+                meeting = (meeting if start == earliest else 0) | 1 << i | 1 << j
+                earliest = start
+    return meeting
 
 
 @inline
@@ -54,4 +64,4 @@ def _overlap(offset: int, closing: int) -> tuple[int, int]:
 
 @inline
 def _moment(cells: int, cells_a_tick: int) -> int:
-    return int(cells) * (_TICK // int(cells_a_tick))
+    return cells * (_TICK // cells_a_tick)

@@ -1,114 +1,102 @@
 """How tanks move."""
 
-from tankarena.jit import inline, kernel
+from tankarena.jit import Ints, Mask, inline, kernel, maximum, members, minimum, where
 from tankarena.maps.terrain import ICE, SAND
 from tankarena.sim.constants import (
+    DOWN,
     GLIDE,
     HASTE_PERCENT,
     HULL,
-    LONGEST_DRIVE,
+    LAST_SPOT,
+    LEFT,
+    RIGHT,
     SAND_PERCENT,
     STAY,
     TANK_PACE,
+    UP,
 )
-from tankarena.sim.geometry import unit, within
-from tankarena.sim.state import Battle, Tank
+from tankarena.sim.geometry import ahead_and_aside, unit, within
+from tankarena.sim.state import Battle, Tanks
 from tankarena.sim.terrain import footing, hull_room, sidestep
 
 
 @inline
 def move_tanks(battle: Battle) -> None:
-    """Move every tank at once: against terrain, then against each other."""
-    crowded = _crowded_tanks(battle)
-    for index in range(battle.terms.tank_count):
-        _drive(battle, battle.tanks[index])
-    if crowded:
-        _keep_apart(battle, crowded)
-    for index in range(battle.terms.tank_count):
-        tank = battle.tanks[index]
-        tank.footing = footing(battle.terrain, tank.x, tank.y)
+    """Sweep each tank against terrain and where the others stood. Any that then overlap stay."""
+    tanks = battle.tanks
+    steering = tanks.move != STAY
+    tanks.facing = where(steering, tanks.move - 1, tanks.facing)
+    stride = _spend_stride(tanks, steering)
+    heading, room = _course(battle, steering)
+    for index in members(tanks.alive):
+        other = tanks[index]
+        ahead, aside = ahead_and_aside(heading, other.x - tanks.x, other.y - tanks.y)
+        room = where((ahead > 0) & (abs(aside) < HULL), minimum(room, ahead - HULL), room)
+    unit_x, unit_y = unit(heading)
+    x, y = tanks.x + unit_x * minimum(stride, room), tanks.y + unit_y * minimum(stride, room)
+    clashing = _overlapping(tanks, x, y)
+    tanks.x, tanks.y = where(clashing, tanks.x, x), where(clashing, tanks.y, y)
 
 
 @inline
-def is_flying(battle: Battle, tank: Tank) -> bool:
-    """Tell whether a tank crosses water and ignores sand."""
-    return tank.flight_until > battle.tick
+def _spend_stride(tanks: Tanks, steering: Mask) -> Ints:
+    """Return the cells that each tank sets out to cover in this tick."""
+    driving = steering & (tanks.frozen == 0)
+    glide = where((tanks.footing == ICE) & (tanks.frozen == 0), tanks.glide, 0)
+    haste = where(tanks.haste > 0, HASTE_PERCENT, 100)
+    grip = where((tanks.footing == SAND) & (tanks.flight == 0), SAND_PERCENT, 100)
+    pace = tanks.speed * TANK_PACE * haste * grip // 10_000  # hundredths of a cell
+    travel = tanks.carry + where(driving | (glide > 0), pace, 0)
+    stride = travel // 100
+    tanks.carry = travel - 100 * stride
+    tanks.glide = where(driving, GLIDE, maximum(glide - stride, 0))
+    return where(driving, stride, minimum(stride, glide))
 
 
 @inline
-def _drive(battle: Battle, tank: Tank) -> None:
-    """Turn a tank, and move it as far as terrain allows."""
-    tank.from_x, tank.from_y = tank.x, tank.y
-    steering = tank.move != STAY
-    tank.facing = tank.move - 1 if steering else tank.facing
-    stride = _spend_stride(battle, tank, steering)
-    flying = is_flying(battle, tank)
-    room = hull_room(battle.terrain, tank.facing, tank.x, tank.y, flying)
-    unit_x, unit_y = unit(tank.facing)
-    tank.x += unit_x * min(stride, room)
-    tank.y += unit_y * min(stride, room)
-    if steering & (room == 0):
-        shift = sidestep(battle.terrain, tank.facing, tank.x, tank.y, flying)
-        shift = max(-stride, min(shift, stride))
-        tank.x += abs(unit_y) * shift
-        tank.y += abs(unit_x) * shift
+def _course(battle: Battle, steering: Mask) -> tuple[Ints, Ints]:
+    """Return the way each tank goes, and how far terrain lets it: ahead, or round a corner."""
+    tanks = battle.tanks
+    heading, room = tanks.facing, room_toward(tanks, tanks.facing)
+    unit_x, unit_y = unit(heading)
+    next_x, next_y = tanks.x + unit_x, tanks.y + unit_y
+    at_edge = (minimum(next_x, next_y) < 0) | (maximum(next_x, next_y) > LAST_SPOT)
+    for index in members(steering & (room == 0) & ~at_edge):
+        tank = tanks[index]
+        side, shift = sidestep(battle.terrain, tank.facing, tank.x, tank.y, tank.flight > 0)
+        heading = where(tanks.seat == index, side, heading)
+        room = where(tanks.seat == index, shift, room)
+    return heading, room
 
 
 @inline
-def _spend_stride(battle: Battle, tank: Tank, steering: bool) -> int:
-    """Return the cells that a tank sets out to cover in this tick."""
-    free = tank.frozen_until <= battle.tick
-    glide = tank.glide * (free & (tank.footing == ICE))
-    haste = HASTE_PERCENT if tank.haste_until > battle.tick else 100
-    slowed = (tank.footing == SAND) & (not is_flying(battle, tank))
-    grip = SAND_PERCENT if slowed else 100
-    pace = tank.build.speed * TANK_PACE * haste * grip // 10_000  # hundredths of a cell
-    driving = steering & free
-    stride, tank.carry = divmod(tank.carry + pace * (driving | (glide > 0)), 100)
-    tank.glide = GLIDE if driving else max(glide - stride, 0)
-    return stride if driving else min(stride, glide)
+def room_toward(tanks: Tanks, facing: Ints) -> Ints:
+    """Return how many cells each tank can drive one way before terrain or the edge stops it."""
+    vertical = where(facing == UP, tanks.room_up, tanks.room_down)
+    horizontal = where(facing == LEFT, tanks.room_left, tanks.room_right)
+    return where((facing == UP) | (facing == DOWN), vertical, horizontal)
 
 
 @inline
-def _crowded_tanks(battle: Battle) -> int:
-    """Return a bit for each tank that is near enough to another to meet it in this tick."""
-    crowded = 0
-    for i in range(battle.terms.tank_count):
-        for j in range(i):
-            one, other = battle.tanks[i], battle.tanks[j]
-            near = within(one.x - other.x, one.y - other.y, HULL + 2 * LONGEST_DRIVE)
-            if near & one.alive & other.alive:
-                crowded |= 1 << i | 1 << j
-    return crowded
+def _overlapping(tanks: Tanks, x: Ints, y: Ints) -> Mask:
+    """Tell which tanks would overlap another, if all stood at these positions."""
+    overlapping = tanks.seat < 0
+    for index in members(tanks.alive):
+        overlapping |= within(x - x[index], y - y[index], HULL) & (tanks.seat != index)
+    return overlapping
 
 
 @kernel
-def _keep_apart(battle: Battle, crowded: int) -> None:
-    """Stop each tank where another stood; then send back any two whose new boxes overlap."""
-    tanks, count = battle.tanks, battle.terms.tank_count
-    for i in range(count):
-        if crowded >> i & 1:
-            for j in range(count):
-                if crowded >> j & 1 and i != j:
-                    _stop_short(tanks[i], tanks[j].from_x, tanks[j].from_y)
-    clashing = 0
-    for i in range(count):
-        if crowded >> i & 1:
-            for j in range(i):
-                if crowded >> j & 1 and within(
-                    tanks[i].x - tanks[j].x, tanks[i].y - tanks[j].y, HULL
-                ):
-                    clashing |= 1 << i | 1 << j
-    for i in range(count):
-        if clashing >> i & 1:
-            tanks[i].x, tanks[i].y = tanks[i].from_x, tanks[i].from_y
-
-
-@inline
-def _stop_short(tank: Tank, x: int, y: int) -> None:
-    """Shorten a tank's move so that it ends against the hull at (x, y), if it ran into it."""
-    if within(tank.x - x, tank.y - y, HULL):
-        if tank.x != tank.from_x:
-            tank.x = x - HULL if tank.x > tank.from_x else x + HULL
-        else:
-            tank.y = y - HULL if tank.y > tank.from_y else y + HULL
+def survey(battle: Battle) -> None:
+    """Note each living tank's footing and room, after it or the terrain has changed."""
+    terrain = battle.terrain
+    for index in members(battle.tanks.alive):
+        tank = battle.tanks[index]
+        x, y, flying = tank.x, tank.y, tank.flight > 0
+        tank.footing, tank.room_up, tank.room_right, tank.room_down, tank.room_left = (
+            footing(terrain, x, y),
+            hull_room(terrain, UP, x, y, flying),
+            hull_room(terrain, RIGHT, x, y, flying),
+            hull_room(terrain, DOWN, x, y, flying),
+            hull_room(terrain, LEFT, x, y, flying),
+        )

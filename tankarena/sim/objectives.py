@@ -1,73 +1,65 @@
 """Points, and how a battle ends."""
 
-from tankarena.jit import inline, kernel
-from tankarena.sim.constants import DEATHS, DRAW, LOSS, POINTS_LOST, POINTS_WON, WIN
-from tankarena.sim.state import Battle
-
-NO_TEAM = -1
+from tankarena.jit import (
+    Ints,
+    Mask,
+    any_of,
+    bits_of,
+    inline,
+    kernel,
+    members,
+    trailing_zeros,
+    where,
+)
+from tankarena.sim.state import NO_TEAM, Battle, Tanks
 
 
 @kernel
-def score_point(battle: Battle, team: int, at_cost_of: int) -> None:
-    """Give a team a point. Every tank of both teams counts it."""
-    battle.teams[team].points += 1
-    for index in range(battle.terms.tank_count):
-        tank = battle.tanks[index]
-        tank.events[POINTS_WON] += tank.team == team
-        tank.events[POINTS_LOST] += tank.team == at_cost_of
+def score_point(battle: Battle, team: int, at_cost_of: Mask) -> None:
+    """Give a team a point, which counts as lost for some other tanks."""
+    scorers = battle.tanks.team == team
+    battle.tanks.points += scorers
+    battle.events.points_won += scorers
+    battle.events.points_lost += at_cost_of
 
 
 @inline
-def standing(battle: Battle, team: int) -> int:
-    """Return the figure by which a team is ranked."""
-    tally = battle.teams[team]
-    return tally.damage_dealt if battle.terms.ranked_by_damage else tally.points
+def standing(battle: Battle) -> Ints:
+    """Return the figure by which each tank's team is ranked."""
+    return battle.tanks.team_damage if battle.terms.ranked_by_damage else battle.tanks.points
 
 
 @inline
 def judge(battle: Battle) -> None:
     """End the battle if time is up, a team has its points, or at most one is left in play."""
-    terms = battle.terms
-    in_play, most_points = 0, 0  # a bit for each team
-    for index in range(terms.tank_count):
-        tank = battle.tanks[index]
-        in_play |= (tank.lives > 0) << tank.team
-        most_points = max(most_points, battle.teams[index].points)
-    one_left = in_play & (in_play - 1) == 0
-    if battle.tick >= terms.duration or one_left or 0 < terms.points_to_win <= most_points:
-        _finish(battle, _leaders(battle, in_play) if in_play else _last_to_fall(battle))
+    tanks, terms = battle.tanks, battle.terms
+    has_points = terms.points_to_win > 0 and any_of(tanks.points >= terms.points_to_win)
+    if battle.tick >= terms.duration or has_points or not _several_teams(tanks, tanks.lives > 0):
+        _finish(battle)
+
+
+@inline
+def _several_teams(tanks: Tanks, chosen: Mask) -> bool:
+    first = tanks[trailing_zeros(bits_of(chosen)) % 8]
+    return any_of(chosen & (tanks.team != first.team))
 
 
 @kernel
-def _leaders(battle: Battle, in_play: int) -> int:
-    leaders, best = 0, -1
-    for team in range(battle.terms.team_count):
-        if in_play >> team & 1:
-            if standing(battle, team) > best:
-                leaders, best = 0, standing(battle, team)
-            leaders |= (standing(battle, team) == best) << team
-    return leaders
-
-
-@kernel
-def _last_to_fall(battle: Battle) -> int:
-    teams = 0
-    for index in range(battle.terms.tank_count):
-        tank = battle.tanks[index]
-        teams |= (tank.events[DEATHS] > 0) << tank.team
-    return teams
-
-
-@kernel
-def _finish(battle: Battle, leaders: int) -> None:
-    """A lone leader wins, several draw, and everyone else loses."""
+def _finish(battle: Battle) -> None:
+    """The best team in play wins, several draw, and the rest lose. If none is, the last draw."""
+    tanks, events = battle.tanks, battle.events
+    leaders = tanks.lives > 0
+    for index in members(leaders):
+        leaders &= standing(battle) >= standing(battle)[index]
+    if not any_of(leaders):
+        leaders = events.deaths > 0
+    for index in members(leaders):
+        leaders |= tanks.team == tanks[index].team
+    losers = ~leaders & (tanks.team != NO_TEAM)
+    if _several_teams(tanks, leaders):
+        events.draw += leaders
+    else:
+        events.win += leaders
+    events.loss += losers
+    tanks.result = where(losers, -1, events.win)
     battle.over = True
-    lone = leaders & (leaders - 1) == 0
-    for index in range(battle.terms.tank_count):
-        tank = battle.tanks[index]
-        if leaders >> tank.team & 1:
-            event, result = (WIN, 1) if lone else (DRAW, 0)
-        else:
-            event, result = LOSS, -1
-        tank.events[event] = 1
-        battle.teams[tank.team].result = result

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+
 from tankarena.checks import choose
 from tankarena.maps import Map, MapError
 from tankarena.maps.map import in_half_squares
 from tankarena.maps.terrain import HALF_SQUARE
-from tankarena.sim.constants import NEVER, TICKS_PER_SECOND
+from tankarena.sim.constants import MAX_TANKS, NEVER, TICKS_PER_SECOND
 from tankarena.sim.rules import Rules, TankClass
-from tankarena.sim.state import Battle, Sites, Tank, Terms
+from tankarena.sim.state import NO_TEAM, Battle, Sites, Tank, Terms
 from tankarena.sim.terrain import lay_terrain
 
 T = TypeVar("T")
@@ -69,6 +71,10 @@ def prepare_opening(opening: Battle, lineup: Lineup, rules: Rules, field: Map) -
     """Fill a blank record with all that is known before the first random draw."""
     _check_spawns(lineup, field)
     _set_terms(opening.terms, lineup, rules)
+    for row in range(MAX_TANKS):
+        tank = opening.tanks[row]
+        tank.seat, tank.team = row, NO_TEAM
+        tank.destroyed_at = tank.burst_at = -NEVER
     for index, tank_class in enumerate(lineup.classes(rules)):
         _equip(opening.tanks[index], lineup.seats[index].team, rules.lives or 1, tank_class)
     lay_terrain(opening.terrain, field.terrain)
@@ -99,7 +105,6 @@ def _check_spawns(lineup: Lineup, field: Map) -> None:
 
 def _set_terms(terms: Terms, lineup: Lineup, rules: Rules) -> None:
     terms.tank_count = len(lineup.seats)
-    terms.team_count = len(lineup.team_names)
     terms.free_for_all = lineup.free_for_all
     terms.duration = _ticks(rules.duration)
     terms.points_to_win = rules.points_to_win or 0
@@ -116,15 +121,16 @@ def _set_terms(terms: Terms, lineup: Lineup, rules: Rules) -> None:
 
 def _equip(tank: Tank, team: int, lives: int, tank_class: TankClass) -> None:
     tank.team, tank.lives = team, lives
-    tank.destroyed_at = tank.burst_at = -NEVER
-    for name, value in tank_class:
-        setattr(tank.build, name, _ticks(value) if name == "bonus_time" else value)
+    tank.speed, tank.shell_speed = tank_class.speed, tank_class.shell_speed
+    tank.full_armor, tank.damage = tank_class.armor, tank_class.damage
+    tank.ricochet, tank.luck = tank_class.ricochet, tank_class.luck
+    tank.bonus_time = _ticks(tank_class.bonus_time)
 
 
 def _mark_sites(sites: Sites, field: Map) -> None:
     red, blue = in_half_squares(field.spawns.red), in_half_squares(field.spawns.blue)
     bonuses = in_half_squares(field.bonus_points)
-    sites.map_id = int(field.id, 16)  # type: ignore[assignment]
+    sites.map_id = np.uint64(int(field.id, 16))
     sites.spawn_count, sites.red_spawn_count = len(red + blue), len(red)
     sites.bonus_count = len(bonuses)
     for table, points in ((sites.spawns, red + blue), (sites.bonuses, bonuses)):

@@ -1,19 +1,30 @@
 """How shells are fired, fly and strike."""
 
+from typing import Any
+
 import numpy as np
 
-from tankarena.jit import copy_record, inline, kernel, scratch
+from tankarena.jit import (
+    B,
+    N,
+    bits_of,
+    inline,
+    kernel,
+    maximum,
+    members,
+    minimum,
+    scratch,
+    where,
+)
 from tankarena.sim.constants import (
-    FAST_SHELL_STARS,
     EXPOSED_AFTER_SHOT,
+    FAST_SHELL_STARS,
     FIRE,
-    HULL,
+    HIT_RANGE,
     MAX_SHELLS,
+    MAX_TANKS,
     MUZZLE,
-    PIECES_DESTROYED,
-    SHELL,
     SHELL_PACE,
-    SHOTS,
     STAR_SHELL_PERCENT,
     STEEL_STARS,
     TWO_SHELL_STARS,
@@ -22,116 +33,106 @@ from tankarena.sim.damage import take_hit
 from tankarena.sim.geometry import FAR, ahead_and_aside, unit
 from tankarena.sim.interception import intercepted_shells
 from tankarena.sim.rng import chance
-from tankarena.sim.state import Battle, Shell, Tank
+from tankarena.sim.state import Battle, TankTable
 from tankarena.sim.terrain import LARGEST_BLAST, list_blast, remove_piece, shell_room
 
-HIT_RANGE = (HULL + SHELL) // 2  # a shell and a hull overlap when their centres are nearer
 _MOST_PIECES = MAX_SHELLS * LARGEST_BLAST
 
 
 @inline
-def can_fire(battle: Battle, tank: Tank) -> bool:
-    """Tell whether pulling the trigger would fire a shell."""
-    allowed = 1 + (tank.stars >= TWO_SHELL_STARS)
-    return tank.alive & (tank.reload_until <= battle.tick) & (tank.shells < allowed)
+def can_fire(tank: TankTable[N, B]) -> Any:
+    """Tell whether pulling the trigger would fire a shell: for one tank, or for all."""
+    allowed = where(tank.stars >= TWO_SHELL_STARS, 2, 1)
+    return tank.alive & (tank.reload == 0) & (tank.shells < allowed)
 
 
 @inline
 def fire_guns(battle: Battle) -> None:
     """Launch a shell from every tank that may fire and wants to."""
-    for index in range(battle.terms.tank_count):
-        tank = battle.tanks[index]
-        if (tank.trigger == FIRE) & can_fire(battle, tank):
-            _launch(battle, index)
+    tanks = battle.tanks
+    firing = (tanks.trigger == FIRE) & can_fire(tanks)
+    for index in members(firing):
+        _launch(battle, index)
+    tanks.shells += firing
+    tanks.reload = where(firing, battle.terms.reload, tanks.reload)
+    tanks.exposed = where(firing, 1 + EXPOSED_AFTER_SHOT, tanks.exposed)
+    tanks.spawn_shield = where(firing, 0, tanks.spawn_shield)
+    battle.events.shots += firing
 
 
 @inline
 def _launch(battle: Battle, owner: int) -> None:
-    tank, shell = battle.tanks[owner], battle.shells[battle.shell_count]
-    battle.shell_count += 1
+    tank = battle.tanks[owner]
+    shell = battle.shells[owner + MAX_TANKS * battle.shells[owner].live]
     unit_x, unit_y = unit(tank.facing)
     shell.x = tank.x + MUZZLE + MUZZLE * unit_x
     shell.y = tank.y + MUZZLE + MUZZLE * unit_y
-    shell.facing, shell.owner, shell.team = tank.facing, owner, tank.team
-    shell.damage = tank.build.damage * (2 if chance(battle.rng, tank.build.luck) else 1)
-    boost = STAR_SHELL_PERCENT if tank.stars >= FAST_SHELL_STARS else 100
-    shell.speed, shell.carry = tank.build.shell_speed * SHELL_PACE * boost // 100, 0
+    shell.live, shell.facing, shell.owner, shell.team = True, tank.facing, owner, tank.team
+    shell.damage = tank.damage * (2 if chance(battle.rng, tank.luck) else 1)
+    boost = where(tank.stars >= FAST_SHELL_STARS, STAR_SHELL_PERCENT, 100)
+    shell.speed, shell.carry = tank.shell_speed * SHELL_PACE * boost // 100, 0
     shell.breaks_steel = tank.stars >= STEEL_STARS
     shell.fired_at = battle.tick
-
-    tank.shells += 1
-    tank.reload_until = battle.tick + battle.terms.reload
-    tank.exposed_until = battle.tick + 1 + EXPOSED_AFTER_SHOT
-    tank.spawn_shield_until = 0
-    tank.events[SHOTS] += 1
+    shell.room = shell_room(battle.terrain, shell)
 
 
 @inline
 def fly_shells(battle: Battle) -> None:
     """Move every shell at once, and let each strike what is nearest in its path."""
-    striking = 0
-    for index in range(battle.shell_count):
-        shell = battle.shells[index]
-        shell.stride, shell.carry = divmod(shell.carry + shell.speed, 100)
-        gap = shell_room(battle.terrain, shell)
-        for target in range(battle.terms.tank_count):
-            gap = min(gap, _gap_to_tank(battle, shell, target))
-        shell.gap = gap
-        striking |= (gap < shell.stride) << index
-    intercepted = intercepted_shells(battle)
-    for index in range(battle.shell_count):
-        shell = battle.shells[index]
-        unit_x, unit_y = unit(shell.facing)
-        shell.x += unit_x * min(shell.stride, shell.gap)
-        shell.y += unit_y * min(shell.stride, shell.gap)
+    shells = battle.shells
+    travel = shells.carry + where(shells.live, shells.speed, 0)
+    stride = travel // 100
+    shells.carry = travel - 100 * stride
+    gap = shells.room
+    for index in members(battle.tanks.alive):
+        tank = battle.tanks[index]
+        to_tank = gap_to_hull(shells.facing, tank.x - shells.x, tank.y - shells.y)
+        gap = where(shells.owner != index, minimum(gap, to_tank), gap)
+    intercepted = intercepted_shells(shells, stride, gap)
+    unit_x, unit_y = unit(shells.facing)
+    flown = minimum(stride, gap)
+    shells.x += unit_x * flown
+    shells.y += unit_y * flown
+    shells.room -= flown
+    striking = bits_of(gap < stride) & ~intercepted
     if striking | intercepted:
-        _strike(battle, striking & ~intercepted)
         _burst(battle, striking | intercepted)
+        _strike(battle, striking)
 
 
 @inline
-def offset_to_tank(shell: Shell, tank: Tank) -> tuple[int, int]:
-    """Return how far a tank's centre lies ahead of a shell's, and how far to its right."""
-    return ahead_and_aside(shell.facing, tank.x + MUZZLE - shell.x, tank.y + MUZZLE - shell.y)
-
-
-@inline
-def _gap_to_tank(battle: Battle, shell: Shell, target: int) -> int:
-    """Return the cells a shell must fly to touch a tank, or FAR if it never will."""
-    tank = battle.tanks[target]
-    ahead, aside = offset_to_tank(shell, tank)
+def gap_to_hull(facing: Any, dx: N, dy: N) -> N:
+    """Return the cells a shell must fly to touch a hull at this offset from it, or FAR."""
+    ahead, aside = ahead_and_aside(facing, dx + MUZZLE, dy + MUZZLE)
     in_path = (abs(aside) < HIT_RANGE) & (ahead > -HIT_RANGE)
-    return max(ahead - HIT_RANGE, 0) if in_path & tank.alive & (target != shell.owner) else FAR
+    return where(in_path, maximum(ahead - HIT_RANGE, 0), FAR)
+
+
+@inline
+def _burst(battle: Battle, spent: int) -> None:
+    for index in members(spent):
+        shell = battle.shells[index]
+        owner = battle.tanks[shell.owner]
+        shell.live = False
+        owner.shells -= 1
+        owner.burst_x, owner.burst_y, owner.burst_at = shell.x, shell.y, battle.tick + 1
 
 
 @kernel
 def _strike(battle: Battle, striking: int) -> None:
     """Let each of these shells hit all that it touches. Pieces fall only after the last."""
+    tanks = battle.tanks
     pieces, count = scratch(_MOST_PIECES, np.int16), 0
-    for index in range(battle.shell_count):
-        if striking >> index & 1:
-            shell = battle.shells[index]
-            for target in range(battle.terms.tank_count):
-                if _gap_to_tank(battle, shell, target) == 0:
-                    take_hit(battle, battle.tanks[target], shell)
-            if shell_room(battle.terrain, shell) == 0:
-                before, count = count, list_blast(battle.terrain, shell, pieces, count)
-                battle.tanks[shell.owner].events[PIECES_DESTROYED] += count - before
-    for index in range(count):
-        remove_piece(battle.terrain, pieces[index])
-
-
-@kernel
-def _burst(battle: Battle, spent: int) -> None:
-    """Take these shells off the field, keeping the rest in order."""
-    kept = 0
-    for index in range(battle.shell_count):
+    for index in members(striking):
         shell = battle.shells[index]
-        if spent >> index & 1:
-            owner = battle.tanks[shell.owner]
-            owner.shells -= 1
-            owner.burst_x, owner.burst_y, owner.burst_at = shell.x, shell.y, battle.tick + 1
-        else:
-            copy_record(battle.shells[kept], shell)
-            kept += 1
-    battle.shell_count = kept
+        touched = gap_to_hull(shell.facing, tanks.x - shell.x, tanks.y - shell.y) == 0
+        for target in members(touched & tanks.alive & (tanks.seat != shell.owner)):
+            take_hit(battle, target, shell)
+        if shell.room == 0:
+            before, count = count, list_blast(battle.terrain, shell, pieces, count)
+            battle.events[shell.owner].pieces_destroyed += count - before
+    if count:
+        for index in range(count):
+            remove_piece(battle.terrain, pieces[index])
+        for index in members(battle.shells.live):
+            battle.shells[index].room = shell_room(battle.terrain, battle.shells[index])

@@ -1,92 +1,138 @@
 """The whole state of a battle, as one record.
 
-Positions are top-left cells. A field called `..._until` holds the first tick on which its effect
-is over, so nothing has to be counted down.
+Positions are top-left cells, and times are ticks.
 """
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.jit import Record, Records
+from tankarena.jit import B, Ints, Mask, N, Record, Records, Table
 from tankarena.maps.schema import MAX_POINTS, MAX_SPAWNS
 from tankarena.maps.terrain import HALF_SQUARES, PIECES, SQUARES
-from tankarena.sim.constants import BONUS_CLASSES, EVENT_COUNT, MAX_SHELLS, MAX_TANKS
+from tankarena.sim.constants import BONUS_CLASSES, MAX_SHELLS
 from tankarena.sim.rng import Rng
+
+NO_TEAM = -1
 
 CENSUS_MARGIN = 2  # squares of wall around the field
 CENSUS_SIDE = SQUARES + 2 * CENSUS_MARGIN
 CENSUS_CHANNELS = 3
 
 
-class Build(Record):
-    """A tank's class. `bonus_time` is in ticks; see `TankClass` for the rest."""
+class TankTable(Table[N, B]):
+    """A row for each seat. A destroyed tank keeps the position where it fell."""
 
-    speed: int
-    armor: int
-    damage: int
-    shell_speed: int
-    ricochet: int
-    luck: int
-    bonus_time: int
+    x: N
+    y: N
+    facing: N
+    seat: N  # the row's own number
+    team: N  # in a free-for-all each tank is a team; a row with no seat has NO_TEAM
+    alive: B
+    hidden: B  # from its enemies
+    armor: N
+    stars: N
+    lives: N  # the present one included; stays 1 where lives are not limited
+    held: N  # the activated bonus in its slot
+    shells: N  # in flight
+    move: N  # this tick's order
+    trigger: N
+    carry: N  # hundredths of a cell left over from its last move
+    glide: N  # cells it would still slide on ice
+    attackers: N  # a bit for each enemy that has damaged it in this tick
 
+    # Timers: the ticks that each has left to run.
+    reload: N
+    respawn: N
+    spawn_shield: N
+    shield: N
+    flight: N
+    haste: N
+    frozen: N
+    exposed: N  # bush does not hide it
 
-class Tank(Record):
-    """One seat's tank, alive or not. A destroyed tank keeps the position where it fell."""
+    # What follows from the terrain around it; `movement.survey` keeps these true.
+    footing: N  # SAND or ICE if mostly on it, BUSH if wholly under it, else GROUND
+    room_up: N  # cells it can drive
+    room_right: N
+    room_down: N
+    room_left: N
 
-    x: int
-    y: int
-    from_x: int  # where it stood before this tick's move
-    from_y: int
-    facing: int
-    team: int
-    alive: bool
-    hidden: bool  # from its enemies
-    armor: int
-    stars: int
-    reload_until: int
-    haste_until: int
-    flight_until: int
-    frozen_until: int
-    respawn_at: int
-    shield_until: int  # the bonus
-    spawn_shield_until: int
-    exposed_until: int  # bush does not hide it
-    lives: int  # the present one included; stays 1 where lives are not limited
-    held: int  # the activated bonus in its slot
-    move: int  # this tick's order
-    trigger: int
-    carry: int  # hundredths of a cell left over from its last move
-    glide: int  # cells it would still slide on ice
-    footing: int  # SAND or ICE if mostly on it, BUSH if wholly under it, else GROUND
-    shells: int  # in flight
-    attackers: int  # a bit for each enemy that has damaged it in this tick
-    build: Build
-    events: Annotated[NDArray[np.int16], EVENT_COUNT]  # of the last tick
+    # Its team's tally, the same in each teammate's row.
+    points: N
+    team_damage: N
+    result: N  # 1, 0 or -1 once the battle is over
+
+    # Its class, as in `TankClass`, but with the time in ticks.
+    speed: N
+    full_armor: N
+    damage: N
+    shell_speed: N
+    ricochet: N
+    luck: N
+    bonus_time: N
 
     # For pictures only: when it was last destroyed, and where and when its last shell burst.
-    destroyed_at: int
-    burst_x: int
-    burst_y: int
-    burst_at: int
+    destroyed_at: N
+    burst_x: N
+    burst_y: N
+    burst_at: N
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, row: int) -> "Tank": ...
 
 
-class Shell(Record):
-    """A shell in flight."""
+class ShellTable(Table[N, B]):
+    """Two rows for each seat: rows `i` and `i + MAX_TANKS` are tank `i`'s shells."""
 
-    x: int
-    y: int
-    facing: int
-    owner: int
-    team: int
-    damage: int
-    speed: int  # hundredths of a cell a tick
-    carry: int
-    fired_at: int
-    breaks_steel: bool
-    stride: int  # cells it flies in this tick, if nothing stops it
-    gap: int  # cells to the nearest tank, terrain or edge in its path, before this tick's flight
+    rows = MAX_SHELLS
+
+    live: B
+    x: N
+    y: N
+    facing: N
+    owner: N
+    team: N
+    speed: N  # hundredths of a cell a tick
+    carry: N
+    room: N  # cells to the terrain or edge in its path
+    damage: N
+    breaks_steel: B
+    fired_at: N
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, row: int) -> "Shell": ...
+
+
+class EventTable(Table[N, B]):
+    """What happened to each tank in the last tick."""
+
+    shots: N
+    damage_dealt: N  # to enemies
+    damage_taken: N
+    kills: N
+    deaths: N
+    pieces_destroyed: N
+    bonuses_taken: N
+    points_won: N  # by its team
+    points_lost: N  # by an enemy, at its team's cost
+    win: N
+    draw: N
+    loss: N
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, row: int) -> "EventTable[int, bool]": ...
+
+
+Tank: TypeAlias = TankTable[int, bool]
+Tanks: TypeAlias = TankTable[Ints, Mask]
+Shell: TypeAlias = ShellTable[int, bool]
+Shells: TypeAlias = ShellTable[Ints, Mask]
+EVENTS = tuple(EventTable.annotations())
 
 
 class Bonus(Record):
@@ -95,8 +141,8 @@ class Bonus(Record):
     kind: int  # NO_BONUS when there is none
     x: int
     y: int
-    stays_until: int
-    next_at: int
+    stays: int  # ticks that it has left
+    next_at: int  # the tick at which the next one is due
 
 
 class Terrain(Record):
@@ -130,7 +176,6 @@ class Terms(Record):
     """`Rules` as kernels read them: times are in ticks, and 0 is no limit."""
 
     tank_count: int
-    team_count: int
     duration: int
     points_to_win: int
     lives: int
@@ -145,25 +190,16 @@ class Terms(Record):
     rebirth: bool
 
 
-class Team(Record):
-    """One side. In a free-for-all each tank is a team."""
-
-    points: int
-    damage_dealt: int
-    result: int  # 1, 0 or -1 once the battle is over
-
-
 class Battle(Record):
     """Everything about one battle, so that a copy of it is a snapshot."""
 
     rng: Rng
     tick: int  # how many have been played
     over: bool
-    shell_count: int
     terms: Terms
-    teams: Annotated[Records[Team], MAX_TANKS]
     bonuses: Annotated[Records[Bonus], len(BONUS_CLASSES)]
-    tanks: Annotated[Records[Tank], MAX_TANKS]
-    shells: Annotated[Records[Shell], MAX_SHELLS]  # oldest first
+    events: EventTable[Ints, Mask]
+    tanks: Tanks
+    shells: Shells
     terrain: Terrain
     sites: Sites

@@ -8,11 +8,10 @@ which also spares numba's test for negative ones.
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.jit import inline, kernel, leading_zeros, trailing_zeros
+from tankarena.jit import each, inline, kernel, leading_zeros, trailing_zeros, where
 from tankarena.maps.terrain import (
     BRICK,
     BUSH,
-    FIELD,
     HALF_SQUARE,
     ICE,
     KINDS,
@@ -31,10 +30,12 @@ from tankarena.sim.constants import (
     DEEPEST_BLAST,
     DOWN,
     HULL,
+    LEFT,
     MUZZLE,
     RIGHT,
     SHELL,
     SIDESTEP,
+    UP,
 )
 from tankarena.sim.state import CENSUS_CHANNELS, CENSUS_MARGIN, CENSUS_SIDE, Shell, Terrain
 
@@ -99,7 +100,7 @@ def _room_backward(obstacles: Word, along: int) -> int:
 @inline
 def _room(obstacles: Word, facing: int, along: int, size: int) -> int:
     forward, backward = _room_forward(obstacles, along, size), _room_backward(obstacles, along)
-    return forward if (facing == RIGHT) | (facing == DOWN) else backward
+    return where((facing == RIGHT) | (facing == DOWN), forward, backward)
 
 
 @inline
@@ -157,30 +158,26 @@ def gun_range(terrain: Terrain, facing: int, x: int, y: int) -> tuple[int, int]:
 
 
 @kernel
-def sidestep(terrain: Terrain, facing: int, x: int, y: int, flying: bool) -> int:
-    """For a hull stopped dead, return the shift that would let it go on, or 0 if none is in reach.
+def sidestep(terrain: Terrain, facing: int, x: int, y: int, flying: bool) -> tuple[int, int]:
+    """For a hull against terrain, return the way and the cells to shift so that it can go on.
 
-    The shift is signed, in x for a vertical facing and in y for a horizontal one. Only one side
-    can be in reach, as the two shifts add up to more than a hull.
+    The cells are 0 if no shift is in reach. Only one side can be, as the two shifts add up to more
+    than a hull.
     """
     axis, along, across = _axes(facing, x, y)
-    front = along + HULL if facing == RIGHT or facing == DOWN else along - 1
-    if not 0 <= front < FIELD:
-        return 0
-    row = terrain.solid[1 - axis, front >> 2]
+    front = where((facing == RIGHT) | (facing == DOWN), along + HULL, along - 1)
+    row = terrain.solid[1 - axis, front >> 2 & 63]
     if not flying:
-        row |= terrain.water[1 - axis, front >> 3]
+        row |= terrain.water[1 - axis, front >> 3 & 31]
     first, last = across >> 2, (across + HULL - 1) >> 2
     touching = row >> Word(first) << Word(first + 63 - last) >> Word(63 - last)
     past_high = (PIECES - leading_zeros(touching)) * PIECE - across
-    past_low = trailing_zeros(touching) * PIECE - HULL - across
-    shift = past_high if past_high <= SIDESTEP else past_low
-    if abs(shift) > SIDESTEP:
-        return 0
+    past_low = across + HULL - trailing_zeros(touching) * PIECE
+    side = where(past_high < past_low, where(axis == 0, RIGHT, DOWN), where(axis == 0, LEFT, UP))
+    shift = min(past_high, past_low)
     # Both the hull and the row before it must be clear as far as the shift goes.
-    obstacles = row | _hull_obstacles(terrain, 1 - axis, along, flying)
-    room = _room(obstacles, RIGHT if shift > 0 else 0, across, HULL)
-    return shift if abs(shift) <= room else 0
+    room = _room(row | _hull_obstacles(terrain, 1 - axis, along, flying), side, across, HULL)
+    return side, where(shift <= min(SIDESTEP, room), shift, 0)
 
 
 @kernel
@@ -230,7 +227,8 @@ def list_blast(terrain: Terrain, shell: Shell, pieces: NDArray[np.int16], count:
     face, step = ((along + SHELL) >> 2, 1) if forward else ((along >> 2) - 1, -1)
     depth = min(shell.damage // DAMAGE_PER_PIECE, PIECES - face if forward else face + 1)
     for lane in range((across - MUZZLE) >> 2, ((across - MUZZLE + HULL - 1) >> 2) + 1):
-        for row in range(face, face + step * depth, step):
+        for layer in each(depth):
+            row = face + step * layer
             if terrain.solid[axis, lane] >> Word(row) & _ONE:
                 x, y = (row, lane) if axis else (lane, row)
                 kind = terrain.kinds[y >> 1, x >> 1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tankarena.jit import copy_record, inline, kernel
+from tankarena.jit import Ints, cells, copy_record, inline, kernel, maximum, where
 from tankarena.sim.bonuses import (
     pick_up_bonuses,
     prolong_flights,
@@ -10,13 +10,13 @@ from tankarena.sim.bonuses import (
     schedule_bonuses,
     use_bonuses,
 )
-from tankarena.sim.constants import EVENT_COUNT, MOVES
+from tankarena.sim.constants import MOVES
 from tankarena.sim.damage import destroy_tanks
-from tankarena.sim.movement import move_tanks
+from tankarena.sim.movement import move_tanks, survey
 from tankarena.sim.objectives import judge
 from tankarena.sim.respawn import deal_starting_points, respawn_tanks
 from tankarena.sim.shells import fire_guns, fly_shells
-from tankarena.sim.state import Battle, Tank
+from tankarena.sim.state import Battle, Tanks
 from tankarena.sim.visibility import hide_tanks
 
 
@@ -27,35 +27,47 @@ def begin(battle: Battle, opening: Battle, key: np.uint64) -> None:
     battle.rng.state = key
     deal_starting_points(battle)
     schedule_bonuses(battle)
-    hide_tanks(battle)
+    survey(battle)
+    hide_tanks(battle.tanks)
 
 
 @inline
-def command(tank: Tank, action: int) -> None:
-    """Give a tank its action for the coming tick. A destroyed tank ignores it."""
-    tank.trigger, tank.move = divmod(action * tank.alive, MOVES)
-
-
-@kernel
-def tick(battle: Battle) -> None:
-    """Play one tick, once every tank has its `command`. Within a stage all happens at once."""
-    _clear_events(battle)
+def tick(battle: Battle, actions: Ints) -> None:
+    """Play one tick, given every tank's action. Within a stage everything happens at once."""
+    _take_orders(battle, actions)
     use_bonuses(battle)
     move_tanks(battle)
     fire_guns(battle)
     fly_shells(battle)
     destroy_tanks(battle)
     pick_up_bonuses(battle)
-    battle.tick += 1
     prolong_flights(battle)
+    battle.tick += 1
+    _count_down(battle.tanks)
     respawn_tanks(battle)
     renew_bonuses(battle)
-    hide_tanks(battle)
+    survey(battle)
+    hide_tanks(battle.tanks)
     judge(battle)
 
 
 @inline
-def _clear_events(battle: Battle) -> None:
-    for index in range(battle.terms.tank_count):
-        for event in range(EVENT_COUNT):
-            battle.tanks[index].events[event] = 0
+def _take_orders(battle: Battle, actions: Ints) -> None:
+    tanks, events = battle.tanks, cells(battle.events)
+    orders = where(tanks.alive, actions, 0)
+    tanks.trigger = orders // MOVES
+    tanks.move = orders - MOVES * tanks.trigger
+    for index in range(len(events)):
+        events[index] = 0
+
+
+@inline
+def _count_down(tanks: Tanks) -> None:
+    tanks.reload = maximum(tanks.reload - 1, 0)
+    tanks.respawn = maximum(tanks.respawn - 1, 0)
+    tanks.spawn_shield = maximum(tanks.spawn_shield - 1, 0)
+    tanks.shield = maximum(tanks.shield - 1, 0)
+    tanks.flight = maximum(tanks.flight - 1, 0)
+    tanks.haste = maximum(tanks.haste - 1, 0)
+    tanks.frozen = maximum(tanks.frozen - 1, 0)
+    tanks.exposed = maximum(tanks.exposed - 1, 0)

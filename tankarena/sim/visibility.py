@@ -1,32 +1,24 @@
 """Who can see whom."""
 
-from tankarena.jit import inline
+from tankarena.jit import Mask, inline, members
 from tankarena.maps.terrain import BUSH
 from tankarena.sim.constants import SPOTTING_RANGE
 from tankarena.sim.geometry import squared_distance
-from tankarena.sim.state import Battle, Tank
+from tankarena.sim.state import Tank, Tanks
 
 
 @inline
-def hide_tanks(battle: Battle) -> None:
+def hide_tanks(tanks: Tanks) -> None:
     """Hide each tank that is wholly under bush, has held its fire, and has no enemy close by."""
-    for index in range(battle.terms.tank_count):
-        tank = battle.tanks[index]
-        covered = tank.alive & (tank.footing == BUSH) & (tank.exposed_until <= battle.tick)
-        tank.hidden = covered and not _spotted(battle, tank)
+    hidden = tanks.alive & (tanks.footing == BUSH) & (tanks.exposed == 0)
+    for index in members(tanks.alive):
+        other = tanks[index]
+        distance = squared_distance(other.x - tanks.x, other.y - tanks.y)
+        hidden &= (distance > SPOTTING_RANGE**2) | (tanks.team == other.team)
+    tanks.hidden = hidden
 
 
 @inline
-def _spotted(battle: Battle, tank: Tank) -> bool:
-    spotted = False
-    for index in range(battle.terms.tank_count):
-        other = battle.tanks[index]
-        close = squared_distance(other.x - tank.x, other.y - tank.y) <= SPOTTING_RANGE**2
-        spotted |= close & other.alive & (other.team != tank.team)
-    return spotted
-
-
-@inline
-def sees(viewer: Tank, other: Tank) -> bool:
-    """Tell whether `other` is on the field and in sight of `viewer`."""
-    return other.alive & ((not other.hidden) | (other.team == viewer.team))
+def visible_enemies(tanks: Tanks, viewer: Tank) -> Mask:
+    """Tell which tanks are enemies of `viewer` that it can see."""
+    return tanks.alive & ~tanks.hidden & (tanks.team != viewer.team)

@@ -1,0 +1,81 @@
+"""Moves lanes to and from flat arrays."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numpy.typing import NDArray
+
+from tankarena.jit.lanes import LanesType, shuffle
+from tankarena.jit.primitives import compiles_to
+
+BLOCK = 16  # lanes in the widest vector
+_ROWS = 8
+
+
+def load(array: NDArray[Any], start: int, width: int) -> NDArray[Any]:
+    """Read a constant number of integers, or of float32s, as lanes."""
+    return array[start : start + width].astype(np.float32 if array.dtype.kind == "f" else int)
+
+
+def store(array: NDArray[Any], start: int, lanes: NDArray[Any]) -> None:
+    """Write lanes into an array of int32 or float32."""
+    array[start : start + len(lanes)] = lanes
+
+
+def load_rows(cells: NDArray[np.int32], first_column: int) -> tuple[NDArray[Any], ...]:
+    """Read BLOCK columns of an eight-row table, and return them as eight rows."""
+    return tuple(cells.reshape(-1, _ROWS)[first_column : first_column + BLOCK].T)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, step: int, width: int) -> Any:
+    """Point at `width` items of the first argument, from the second argument times `step`."""
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    start = context.cast(builder, values[1], signature.args[1], types.intp)
+    start = builder.mul(start, start.type(step))
+    if context.enable_boundscheck:
+        for index in (start, builder.add(start, start.type(width - 1))):
+            cgutils.do_boundscheck(context, builder, index, array.nitems)
+    vector = ir.VectorType(context.get_data_type(signature.args[0].dtype), width)
+    return builder.bitcast(builder.gep(array.data, [start], inbounds=True), vector.as_pointer())
+
+
+def _load_type(array: Any, start: Any, width: Any) -> Any:
+    if array.layout != "C" or not isinstance(width, types.IntegerLiteral):
+        return None
+    item = types.float32 if array.dtype == types.float32 else types.int32
+    return LanesType(item, width.literal_value)
+
+
+@compiles_to(load, _load_type)
+def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    item, lanes = signature.args[0].dtype, signature.return_type
+    data = builder.load(_address(context, builder, signature, values, 1, lanes.width), align=1)
+    if item == lanes.dtype:
+        return data
+    extend = builder.sext if item.signed else builder.zext
+    return extend(data, context.get_value_type(lanes))
+
+
+@compiles_to(store, lambda array, start, lanes: types.none if array.layout == "C" else None)
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array, _, lanes = signature.args
+    data = context.cast(builder, values[2], lanes, LanesType(array.dtype, lanes.width))
+    builder.store(data, _address(context, builder, signature, values, 1, lanes.width), align=1)
+    return context.get_dummy_value()
+
+
+@compiles_to(load_rows, lambda *_: types.UniTuple(LanesType(types.int32, BLOCK), _ROWS))
+def _load_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    whole = _address(context, builder, signature, values, _ROWS, _ROWS * BLOCK)
+    first = builder.bitcast(whole, ir.VectorType(cgutils.int32_t, BLOCK).as_pointer())
+    parts = [builder.load(builder.gep(first, [cgutils.intp_t(i)]), align=1) for i in range(_ROWS)]
+    for _ in range(3):  # each round sorts by one more bit of the row's number
+        parts = [
+            shuffle(builder, parts[i], parts[i + 1], list(range(parity, 2 * BLOCK, 2)))
+            for parity in (0, 1)
+            for i in range(0, _ROWS, 2)
+        ]
+    return context.make_tuple(builder, signature.return_type, parts)
