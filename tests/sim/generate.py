@@ -162,14 +162,16 @@ class Dealer(random.Random):
         victim = self.choice(position.tanks)
         crossing = self.near(self.spot, self.reach, 4, self.grain)
         target = self.choice([crossing, crossing, Box(victim.x + 6, victim.y + 6, 4)])
-        share, is_even = self.choice([0.2, 0.6, 0.9]), self.chance(0.4)
+        share = self.choice([0.2, 0.6, 0.9])
+        is_salvo = self.chance(0.4)  # at one speed and one range, to arrive at the same moment
+        salvo_range = self.choice([6, 8, 12])
         for owner in 2 * list(range(len(position.tanks))):
             facing = self.choice(list(STEPS))
-            aim = self.near(target[:2], self.choice([0, 4, 24]), 4, 1 if is_even else self.grain)
-            box = aim.moved(facing, -self.choice([8, 12] if is_even else range(24)))
+            aim = self.near(target[:2], self.choice([0, 0, 4, 24]), 4, grain=1)
+            box = aim.moved(facing, -(salvo_range if is_salvo else self.randrange(24)))
             shell = Shell(owner, box.x, box.y, facing, damage=self.randint(30, 160))
             shell.breaks_steel = self.chance(0.3)
-            if not is_even:
+            if not is_salvo:
                 shell.speed, shell.carry = self.randint(720, 1440), self.randrange(100)
             if self.chance(share) and could_be_in_flight(position, shell):
                 position.shells.append(shell)

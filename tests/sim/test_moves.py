@@ -1,8 +1,8 @@
 import pytest
 
 from tankarena.sim.rules import TankClass
-from tests.sim.position import DOWN, LEFT, RED, RIGHT, STAY, UP
-from tests.sim.scenes import blue, destroyed, history, play, red, scene
+from tests.sim.position import DOWN, LEFT, RIGHT, STAY, UP
+from tests.sim.scenes import blue, history, play, red, scene
 
 
 @pytest.mark.parametrize(
@@ -73,5 +73,6 @@ def test_tanks_that_would_overlap_both_stay(x, places):
 
 
 def test_a_destroyed_tank_neither_moves_nor_blocks_nor_is_pushed():
-    after = play(scene(destroyed(RED, respawn=45), blue(0, 20)), RIGHT, UP, ticks=5)
+    wreck = red(0, 0, "down", alive=False, armor=0, respawn=45)
+    after = play(scene(wreck, blue(0, 20)), RIGHT, UP, ticks=5)
     assert [tank.place for tank in after.tanks] == [(0, 0), (0, 5)]

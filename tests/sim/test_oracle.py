@@ -52,7 +52,7 @@ def test_generated_positions_play_by_the_rules_and_exercise_them_all():
         simulation = Simulation.at(position, seed)
         assert simulation.position() == position
         seen += compare(simulation, dealer, TICKS_FROM_EACH)
-    assert {rule: seen[rule] for rule in RULES_TO_EXERCISE if seen[rule] < 3} == {}
+    assert {rule: seen[rule] for rule in RULES_TO_EXERCISE if seen[rule] < 5} == {}
 
 
 @pytest.mark.parametrize("name", builtin_names())

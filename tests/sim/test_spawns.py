@@ -26,9 +26,9 @@ def test_any_point_a_fifth_of_the_field_from_every_enemy_is_as_likely_as_another
     # From the enemy, these are 51.196, 51.225, 100 and 200 cells away.
     near, *safe = (50, 11), (32, 40), (0, 100), (0, 200)
     start = scene(destroyed(RED), blue(0, 0), red_spawns=(near, *safe))
-    places = places_of_return(start, seeds=150)
+    places = places_of_return(start, seeds=600)
     assert places.keys() == set(safe)
-    assert min(places.values()) > 30
+    assert min(places.values()) > 160
 
 
 def test_with_no_safe_point_the_farthest_is_taken_and_ties_are_drawn():

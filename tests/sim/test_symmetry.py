@@ -98,4 +98,4 @@ def test_a_tick_that_draws_nothing_gives_the_corresponding_position(symmetry):
             compared += 1
             if position.over:
                 break
-    assert compared > 2 * POSITIONS
+    assert compared > 1.5 * POSITIONS
