@@ -324,7 +324,7 @@ class Tick:
             self.note("shielded")
         elif friendly and not self.rules.friendly_fire:
             self.note("teammate unharmed")
-        elif self.happens(("ricochet", shell.owner), tank.model.ricochet):
+        elif self.happens(("ricochet", self.tanks.index(tank)), tank.model.ricochet):
             self.note("ricochet")
         else:
             self.note("friendly fire" if friendly else "hit")

@@ -70,8 +70,13 @@ def _plausible(question, options, after):
         case "luck":
             damages = {shell.damage for shell in after.shells if shell.owner == subject}
             return sorted(options, reverse=2 * tank.model.damage in damages)
+        case "ricochet" if not tank.events["damage_taken"]:
+            shown = [True]
         case "spawn point" if tank.alive:
             shown = [tank.box]
+        case "spawn point":
+            taken = [other.box for other in after.living()]
+            return [point for point in options if point not in taken] or options[:1]
         case "back-off":
             shown = [tank.respawn]
         case "facing":

@@ -74,5 +74,5 @@ def test_tanks_that_would_overlap_both_stay(x, places):
 
 def test_a_destroyed_tank_neither_moves_nor_blocks_nor_is_pushed():
     wreck = red(0, 0, "down", alive=False, armor=0, respawn=45)
-    after = play(scene(wreck, blue(0, 20)), RIGHT, UP, ticks=5)
-    assert [tank.place for tank in after.tanks] == [(0, 0), (0, 5)]
+    driven_over = play(scene(wreck, blue(0, 20)), RIGHT, UP, ticks=5)
+    assert [tank.place for tank in play(driven_over).tanks] == [(0, 0), (0, 5)]
