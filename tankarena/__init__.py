@@ -1,1 +1,34 @@
 """A fast multi-agent tank battlefield for reinforcement learning."""
+
+from tankarena.envs.aec import AECTankEnv
+from tankarena.envs.batch import BatchEnv
+from tankarena.envs.parallel import ParallelTankEnv
+from tankarena.envs.registry import register as _register
+from tankarena.envs.scenarios import SCENARIOS
+from tankarena.envs.snapshot import Snapshot
+from tankarena.maps import Map, MapError
+from tankarena.render import write_video
+from tankarena.sim.rules import Rules, TankClass
+from tankarena.sim.state import EVENTS
+
+__version__ = "0.1.0"
+__all__ = [
+    "EVENTS",
+    "SCENARIOS",
+    "BatchEnv",
+    "Map",
+    "MapError",
+    "Rules",
+    "Snapshot",
+    "TankClass",
+    "env",
+    "parallel_env",
+    "write_video",
+]
+
+# PettingZoo's names for the two.
+parallel_env = ParallelTankEnv
+env = AECTankEnv
+
+for _scenario in SCENARIOS.values():
+    _register(_scenario)

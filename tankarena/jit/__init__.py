@@ -1,12 +1,14 @@
 """All that is particular to numba. Every function here also runs as plain Python."""
 
 from tankarena.jit.bits import each, leading_zeros, members, trailing_zeros
+from tankarena.jit.blocks import BLOCK, load, load_rows, store
 from tankarena.jit.compiler import entry_point, inline, kernel
-from tankarena.jit.lanes import Ints, Mask, any_of, bits_of, maximum, minimum, where
+from tankarena.jit.lanes import Ints, Mask, any_of, bits_of, maximum, minimum, smallest, where
 from tankarena.jit.memory import cells, copy_record, local, prefetch, scratch, typed
 from tankarena.jit.records import B, N, Record, Records, Table
 
 __all__ = [
+    "BLOCK",
     "B",
     "Ints",
     "Mask",
@@ -23,12 +25,16 @@ __all__ = [
     "inline",
     "kernel",
     "leading_zeros",
+    "load",
+    "load_rows",
     "local",
     "maximum",
     "members",
     "minimum",
     "prefetch",
     "scratch",
+    "smallest",
+    "store",
     "trailing_zeros",
     "typed",
     "where",

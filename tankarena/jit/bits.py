@@ -31,7 +31,7 @@ def members(chosen: Mask | int) -> Iterator[int]:
 
 
 def each(count: int) -> Iterator[int]:
-    """Like `range`, for a count under 64. LLVM leaves the loop as written instead of bloating it."""
+    """Like `range`, for a count under 64. LLVM keeps the loop as written, and so small."""
     return iter(range(count))
 
 

@@ -8,14 +8,14 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from tankarena.jit.lanes import LanesType, shuffle
+from tankarena.jit.lanes import Ints, LanesType, shuffle
 from tankarena.jit.primitives import compiles_to
 
 BLOCK = 16  # lanes in the widest vector
 _ROWS = 8
 
 
-def load(array: NDArray[Any], start: int, width: int) -> NDArray[Any]:
+def load(array: NDArray[Any], start: int, width: int) -> Ints:
     """Read a constant number of integers, or of float32s, as lanes."""
     return array[start : start + width].astype(np.float32 if array.dtype.kind == "f" else int)
 

@@ -42,6 +42,11 @@ def maximum(a: Any, b: Any) -> Any:
     return where(a > b, a, b)
 
 
+def smallest(lanes: Ints) -> int:
+    """Return the least of the lanes."""
+    return int(lanes.min())
+
+
 def bits_of(mask: Mask) -> int:
     """Pack a mask into an integer, with lane 0 as the lowest bit."""
     return sum(1 << int(lane) for lane in np.flatnonzero(mask))
@@ -209,6 +214,13 @@ compiles_to(minimum, _choice_type)(_extreme("<"))
 compiles_to(maximum, _choice_type)(_extreme(">"))
 
 
+@compiles_to(smallest, lambda lanes: types.int32)
+def _smallest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = ir.FunctionType(cgutils.int32_t, [values[0].type])
+    name = f"llvm.vector.reduce.smin.v{signature.args[0].width}i32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
 def pack_mask(builder: Any, mask: Any) -> Any:
     """Emit `bits_of(mask)`."""
     return builder.zext(builder.bitcast(mask, ir.IntType(mask.type.count)), cgutils.intp_t)
@@ -238,8 +250,27 @@ def _index(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if not isinstance(index, LanesType):
         item = builder.extract_element(data, values[1])
         return cgutils.is_not_null(builder, item) if model.is_mask else item
-    picked = ir.VectorType(data.type.element, index.width)(ir.Undefined)
-    for lane in map(cgutils.int32_t, range(index.width)):  # LLVM folds these into one permutation
-        item = builder.extract_element(data, builder.extract_element(values[1], lane))
+    has_avx2 = "+avx2" in context.codegen().magic_tuple()[2].split(",")
+    fits = index.width == 8 and lanes.width in (8, 16)
+    permute = _permute_on_x86 if has_avx2 and fits else _permute
+    return model.from_data(builder, permute(builder, data, values[1]))
+
+
+def _permute(builder: Any, data: Any, indices: Any) -> Any:
+    """One instruction if the indices are constants; else LLVM goes through memory."""
+    picked = ir.VectorType(data.type.element, indices.type.count)(ir.Undefined)
+    for lane in map(cgutils.int32_t, range(indices.type.count)):
+        item = builder.extract_element(data, builder.extract_element(indices, lane))
         picked = builder.insert_element(picked, item, lane)
-    return model.from_data(builder, picked)
+    return picked
+
+
+def _permute_on_x86(builder: Any, data: Any, indices: Any) -> Any:
+    kind = ir.FunctionType(indices.type, [indices.type] * 2)
+    permd = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permd")
+    halves = [
+        builder.call(permd, [shuffle(builder, data, data, list(range(first, first + 8))), indices])
+        for first in range(0, data.type.count, 8)
+    ]
+    in_first = builder.icmp_signed("<", indices, indices.type([8] * 8))
+    return builder.select(in_first, halves[0], halves[-1])

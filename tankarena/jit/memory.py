@@ -106,7 +106,7 @@ def _copy_record(context: Any, builder: Any, signature: Any, values: Any) -> Any
 
 @compiles_to(prefetch, lambda record, start, stop: types.none)
 def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    record, start, stop = builder.bitcast(values[0], cgutils.voidptr_t), *values[1:]
+    record, (start, stop) = builder.bitcast(values[0], cgutils.voidptr_t), values[1:]
     flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read; into every cache; as data
     kind = ir.FunctionType(ir.VoidType(), [record.type, *(flag.type for flag in flags)])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")

@@ -7,7 +7,8 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, register_model, typeof_impl
+from numba.core.typing.templates import AbstractTemplate, infer
+from numba.extending import lower_builtin, models, register_model, typeof_impl
 
 from tankarena.jit.lanes import LanesType
 from tankarena.jit.primitives import compiles_to
@@ -85,3 +86,20 @@ def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         cgutils.do_boundscheck(context, builder, row, row.type(signature.args[0].kind.rows))
     first_cell = builder.bitcast(table, cgutils.int32_t.as_pointer())
     return builder.bitcast(builder.gep(first_cell, [row], inbounds=True), table.type)
+
+
+@infer
+class _ConstantRow(AbstractTemplate):  # type: ignore[misc]
+    """Left to itself, numba takes `table[0]` for a record's first field."""
+
+    key = "static_getitem"
+
+    def generic(self, arguments: Any, _keywords: Any) -> Any:
+        table, row = arguments
+        result = _row_type(table, types.intp) if isinstance(row, int) else None
+        return result and result(table, types.literal(row))
+
+
+@lower_builtin("static_getitem", RecordType, types.IntegerLiteral)  # type: ignore[untyped-decorator]
+def _constant_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _row(context, builder, signature, [values[0], cgutils.intp_t(values[1])])

@@ -74,7 +74,7 @@ class Record(metaclass=RecordClass):
     @classmethod
     def offset_of(cls, field: str) -> int:
         """Return where a field starts, in bytes."""
-        return int((cls.dtype.fields or {})[field][1])
+        return int(cls.dtype.fields[field][1])  # type: ignore[index]
 
     @classmethod
     def _declare(cls, name: str, annotation: Any) -> tuple[np.dtype[Any], int]:
@@ -139,7 +139,7 @@ class Table(Record, Generic[N, B]):
 
     @classmethod
     def _declare(cls, name: str, annotation: Any) -> tuple[np.dtype[Any], int]:
-        is_flag = B in (annotation, *typing.get_args(annotation))
+        is_flag = B in (annotation, *typing.get_args(annotation))  # type: ignore[misc]
         item = bool if is_flag else int
 
         def read(self: Table[Any, Any]) -> Any:

@@ -1,6 +1,6 @@
 """How tanks move."""
 
-from tankarena.jit import Ints, Mask, inline, kernel, maximum, members, minimum, where
+from tankarena.jit import B, Ints, Mask, N, inline, kernel, maximum, members, minimum, where
 from tankarena.maps.terrain import ICE, SAND
 from tankarena.sim.constants import (
     DOWN,
@@ -16,7 +16,7 @@ from tankarena.sim.constants import (
     UP,
 )
 from tankarena.sim.geometry import ahead_and_aside, unit, within
-from tankarena.sim.state import Battle, Tanks
+from tankarena.sim.state import Battle, Tanks, TankTable
 from tankarena.sim.terrain import footing, hull_room, sidestep
 
 
@@ -31,7 +31,8 @@ def move_tanks(battle: Battle) -> None:
     for index in members(tanks.alive):
         other = tanks[index]
         ahead, aside = ahead_and_aside(heading, other.x - tanks.x, other.y - tanks.y)
-        room = where((ahead > 0) & (abs(aside) < HULL), minimum(room, ahead - HULL), room)
+        in_the_way = (ahead >= HULL) & (abs(aside) < HULL)
+        room = where(in_the_way, minimum(room, ahead - HULL), room)
     unit_x, unit_y = unit(heading)
     x, y = tanks.x + unit_x * minimum(stride, room), tanks.y + unit_y * minimum(stride, room)
     clashing = _overlapping(tanks, x, y)
@@ -41,8 +42,9 @@ def move_tanks(battle: Battle) -> None:
 @inline
 def _spend_stride(tanks: Tanks, steering: Mask) -> Ints:
     """Return the cells that each tank sets out to cover in this tick."""
-    driving = steering & (tanks.frozen == 0)
-    glide = where((tanks.footing == ICE) & (tanks.frozen == 0), tanks.glide, 0)
+    free: Mask = tanks.frozen == 0
+    driving = steering & free
+    glide = where(free & (tanks.footing == ICE), tanks.glide, 0)
     haste = where(tanks.haste > 0, HASTE_PERCENT, 100)
     grip = where((tanks.footing == SAND) & (tanks.flight == 0), SAND_PERCENT, 100)
     pace = tanks.speed * TANK_PACE * haste * grip // 10_000  # hundredths of a cell
@@ -70,8 +72,8 @@ def _course(battle: Battle, steering: Mask) -> tuple[Ints, Ints]:
 
 
 @inline
-def room_toward(tanks: Tanks, facing: Ints) -> Ints:
-    """Return how many cells each tank can drive one way before terrain or the edge stops it."""
+def room_toward(tanks: TankTable[N, B], facing: N) -> N:
+    """Return how many cells a tank, or each, can drive before terrain or the edge stops it."""
     vertical = where(facing == UP, tanks.room_up, tanks.room_down)
     horizontal = where(facing == LEFT, tanks.room_left, tanks.room_right)
     return where((facing == UP) | (facing == DOWN), vertical, horizontal)

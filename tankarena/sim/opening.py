@@ -10,7 +10,7 @@ from tankarena.checks import choose
 from tankarena.maps import Map, MapError
 from tankarena.maps.map import in_half_squares
 from tankarena.maps.terrain import HALF_SQUARE
-from tankarena.sim.constants import MAX_TANKS, NEVER, TICKS_PER_SECOND
+from tankarena.sim.constants import MAX_SHELLS, MAX_TANKS, NEVER, TICKS_PER_SECOND
 from tankarena.sim.rules import Rules, TankClass
 from tankarena.sim.state import NO_TEAM, Battle, Sites, Tank, Terms
 from tankarena.sim.terrain import lay_terrain
@@ -71,10 +71,10 @@ def prepare_opening(opening: Battle, lineup: Lineup, rules: Rules, field: Map) -
     """Fill a blank record with all that is known before the first random draw."""
     _check_spawns(lineup, field)
     _set_terms(opening.terms, lineup, rules)
-    for row in range(MAX_TANKS):
-        tank = opening.tanks[row]
-        tank.seat, tank.team = row, NO_TEAM
-        tank.destroyed_at = tank.burst_at = -NEVER
+    tanks = opening.tanks
+    tanks.seat, opening.shells.row = np.arange(MAX_TANKS), np.arange(MAX_SHELLS)
+    tanks.team = np.full(MAX_TANKS, NO_TEAM)
+    tanks.destroyed_at = tanks.burst_at = np.full(MAX_TANKS, -NEVER)
     for index, tank_class in enumerate(lineup.classes(rules)):
         _equip(opening.tanks[index], lineup.seats[index].team, rules.lives or 1, tank_class)
     lay_terrain(opening.terrain, field.terrain)

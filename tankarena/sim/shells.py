@@ -33,7 +33,7 @@ from tankarena.sim.damage import take_hit
 from tankarena.sim.geometry import FAR, ahead_and_aside, unit
 from tankarena.sim.interception import intercepted_shells
 from tankarena.sim.rng import chance
-from tankarena.sim.state import Battle, TankTable
+from tankarena.sim.state import Battle, ShellTable, TankTable
 from tankarena.sim.terrain import LARGEST_BLAST, list_blast, remove_piece, shell_room
 
 _MOST_PIECES = MAX_SHELLS * LARGEST_BLAST
@@ -106,6 +106,12 @@ def gap_to_hull(facing: Any, dx: N, dy: N) -> N:
     ahead, aside = ahead_and_aside(facing, dx + MUZZLE, dy + MUZZLE)
     in_path = (abs(aside) < HIT_RANGE) & (ahead > -HIT_RANGE)
     return where(in_path, maximum(ahead - HIT_RANGE, 0), FAR)
+
+
+@inline
+def can_harm(battle: Battle, shell: ShellTable[Any, Any], tank: TankTable[Any, Any]) -> Any:
+    """Tell whether a shell is dangerous to a tank, shields aside. Either may be a whole table."""
+    return (shell.team != tank.team) | battle.terms.friendly_fire & (shell.owner != tank.seat)
 
 
 @inline

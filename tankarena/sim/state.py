@@ -89,6 +89,7 @@ class ShellTable(Table[N, B]):
 
     rows = MAX_SHELLS
 
+    row: N  # its own number
     live: B
     x: N
     y: N

@@ -68,7 +68,7 @@ def lay_terrain(terrain: Terrain, grid: Grid) -> None:
 
 def _board(pieces: NDArray[np.bool_]) -> NDArray[Word]:
     lanes = np.stack([pieces.T, pieces]).astype(Word)
-    return (lanes << np.arange(PIECES, dtype=Word)).sum(axis=2, dtype=Word)
+    return np.asarray((lanes << np.arange(PIECES, dtype=Word)).sum(axis=2))
 
 
 def standing_pieces(terrain: Terrain) -> NDArray[np.bool_]:
@@ -187,6 +187,25 @@ def touches_water(terrain: Terrain, x: int, y: int) -> bool:
     return bool(_water_under_hull(terrain, 0, x) >> Word(y >> 2) & Word((1 << span) - 1))
 
 
+@inline
+def blocked_half_squares(terrain: Terrain, row: int) -> tuple[int, int]:
+    """Return a bit for each half-square in a row that stops a hull: now, and were brick gone."""
+    solid = terrain.solid[1, 2 * row] | terrain.solid[1, 2 * row + 1]
+    water = terrain.water[1, row]
+    return _pair_up(solid | water), _pair_up(solid & terrain.hard[1, row] | water)
+
+
+@inline
+def _pair_up(pieces: Word) -> int:
+    """Squeeze 64 bits into 32, each set if either of two neighbours was."""
+    bits = (pieces | pieces >> _ONE) & Word(0x5555555555555555)
+    bits = (bits | bits >> Word(1)) & Word(0x3333333333333333)
+    bits = (bits | bits >> Word(2)) & Word(0x0F0F0F0F0F0F0F0F)
+    bits = (bits | bits >> Word(4)) & Word(0x00FF00FF00FF00FF)
+    bits = (bits | bits >> Word(8)) & Word(0x0000FFFF0000FFFF)
+    return int(np.int64((bits | bits >> Word(16)) & Word(0xFFFFFFFF)))
+
+
 def _floor_widths() -> NDArray[np.int32]:
     """Tabulate a hull's width over each kind, in ten bits each, by three floor kinds and x % 8."""
     widths = np.zeros((64, HALF_SQUARE), np.int32)
@@ -221,7 +240,7 @@ def footing(terrain: Terrain, x: int, y: int) -> int:
 
 @kernel
 def list_blast(terrain: Terrain, shell: Shell, pieces: NDArray[np.int16], count: int) -> int:
-    """Append to `pieces[:count]` those that a shell touching terrain clears; return the new count."""
+    """Add to `pieces[:count]` those that a shell touching terrain clears. Return the new count."""
     axis, along, across = _axes(shell.facing, shell.x, shell.y)
     forward = shell.facing == RIGHT or shell.facing == DOWN
     face, step = ((along + SHELL) >> 2, 1) if forward else ((along >> 2) - 1, -1)

@@ -21,4 +21,5 @@ def hide_tanks(tanks: Tanks) -> None:
 @inline
 def visible_enemies(tanks: Tanks, viewer: Tank) -> Mask:
     """Tell which tanks are enemies of `viewer` that it can see."""
-    return tanks.alive & ~tanks.hidden & (tanks.team != viewer.team)
+    enemies: Mask = tanks.team != viewer.team
+    return enemies & tanks.alive & ~tanks.hidden

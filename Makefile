@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-all lint bench pictures
+
+demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
+	$(BIN)/tankarena run Teams --map islands-1 --seed 0 --video demo.mp4
+
+test: .venv/.installed-dev  ## the quick tests
+	$(BIN)/pytest -n 2
+
+test-all: test  ## also the cold-start and install tests, and the quick ones with bounds checks on
+	$(BIN)/pytest -n 2 -m slow
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.installed
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/tankarena bench
+
+pictures: .venv/.installed  ## every picture in the docs
+	$(BIN)/python docs/make_pictures.py
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

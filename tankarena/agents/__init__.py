@@ -1,0 +1,23 @@
+"""Scripted agents. They read only what a learner could see, and have their own random streams."""
+
+from tankarena.agents.hunter import hunt
+from tankarena.agents.mind import Mind, wake
+from tankarena.jit import inline
+from tankarena.sim.constants import ACTIONS, STAY
+from tankarena.sim.rng import below
+from tankarena.sim.state import Battle
+
+__all__ = ["BOTS", "Mind", "decide", "wake"]
+
+IDLE, RANDOM, HUNTER = range(3)
+BOTS = {"idle": IDLE, "random": RANDOM, "hunter": HUNTER}
+
+
+@inline
+def decide(bot: int, battle: Battle, seat: int, mind: Mind) -> int:
+    """Return a bot's action for a seat, in field directions."""
+    if bot == HUNTER:
+        return hunt(battle, battle.tanks[seat], mind)
+    if bot == RANDOM:
+        return below(mind.rng, ACTIONS)
+    return STAY

@@ -1,0 +1,41 @@
+"""What a bot remembers from tick to tick."""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.jit import Record, kernel
+from tankarena.maps.terrain import HALF_SQUARES
+from tankarena.sim.constants import STAY
+from tankarena.sim.rng import Rng, below
+
+
+class Mind(Record):
+    """One bot's memory. Positions are a hull's, in cells."""
+
+    rng: Rng
+    lean: int  # 0 or 1: which way it rounds a half, so that no side of the field is favoured
+    last_move: int
+    last_x: int
+    last_y: int
+    stalled: int  # ticks for which it has tried to move, in vain
+    detour: int  # ticks for which it will repeat its last move
+    goal_x: int
+    goal_y: int
+    has_goal: bool
+    route_age: int  # ticks
+    # For each facing, rows of bits: the half-square spots from which that way leads to the goal.
+    route: Annotated[NDArray[np.int32], 4 * HALF_SQUARES]
+
+
+@kernel
+def wake(mind: Mind, key: np.uint64) -> None:
+    """Forget the last episode. `key` seeds the bot's random stream."""
+    mind.rng.state = key
+    mind.lean = below(mind.rng, 2)
+    mind.last_move, mind.has_goal = STAY, False
+    mind.last_x = mind.last_y = mind.goal_x = mind.goal_y = 0
+    mind.stalled = mind.detour = mind.route_age = 0
+    for index in range(len(mind.route)):
+        mind.route[index] = 0

@@ -1,0 +1,85 @@
+"""Path finding over the 31×31 spots where a hull sits on whole half-squares."""
+
+import numpy as np
+
+from tankarena.agents.mind import Mind
+from tankarena.jit import Ints, Mask, any_of, inline, kernel, load, scratch, store, where
+from tankarena.maps.terrain import HALF_SQUARE, HALF_SQUARES
+from tankarena.sim.constants import DOWN, LEFT, RIGHT, UP
+from tankarena.sim.rng import below
+from tankarena.sim.state import Tank, Terrain
+from tankarena.sim.terrain import blocked_half_squares
+
+NO_WAY = -1
+_BRICK_COST = 3  # waves to enter a spot that has brick on it
+_MARGIN = 6  # waves past the tank's own spot, so that a dodge does not leave the route
+
+_ROWS = np.arange(HALF_SQUARES, dtype=np.int32)
+_ROWS_ABOVE, _ROWS_BELOW = np.roll(_ROWS, 1), np.roll(_ROWS, -1)
+_SPOTS = np.where(_ROWS < HALF_SQUARES - 1, 2 ** (HALF_SQUARES - 1) - 1, 0).astype(np.int32)
+
+
+@kernel
+def plan_route(terrain: Terrain, tank: Tank, mind: Mind) -> None:
+    """Spread a wave from the goal until it has passed the tank, noting the way back at each spot.
+
+    A set of spots is a lane for each row, with a bit for each column.
+    """
+    clear, passable = _hull_spots(terrain)
+    start, reached = _only_spot(mind, tank.x, tank.y), _only_spot(mind, mind.goal_x, mind.goal_y)
+    up = right = down = left = reached * 0
+    wave = last_growth = past_start = 0
+    while past_start < _MARGIN and wave - last_growth <= _BRICK_COST:
+        wave += 1
+        above, under = reached[load(_ROWS_ABOVE, 0, 32)], reached[load(_ROWS_BELOW, 0, 32)]
+        new = (above | under | reached >> 1 | reached << 1) & ~reached
+        new &= passable if wave % _BRICK_COST == 0 else clear
+        up, down = up | new & above, down | new & under
+        right, left = right | new & reached >> 1, left | new & reached << 1
+        reached = reached | new
+        last_growth = where(any_of(new != 0), wave, last_growth)
+        past_start += any_of(reached & start != 0)
+    store(mind.route, UP * HALF_SQUARES, up)
+    store(mind.route, RIGHT * HALF_SQUARES, right)
+    store(mind.route, DOWN * HALF_SQUARES, down)
+    store(mind.route, LEFT * HALF_SQUARES, left)
+    mind.route_age = 0
+
+
+@inline
+def next_facing(tank: Tank, mind: Mind) -> int:
+    """Return a way along the route, straight on if that will do; NO_WAY at the goal or off it."""
+    column, row = _spot(mind, tank.x), _spot(mind, tank.y)
+    if mind.route[tank.facing * HALF_SQUARES + row] >> column & 1:
+        return tank.facing
+    turn = 1 + 2 * below(mind.rng, 2)
+    for facing in (tank.facing + turn & 3, tank.facing - turn & 3, tank.facing + 2 & 3):
+        if mind.route[facing * HALF_SQUARES + row] >> column & 1:
+            return facing
+    return NO_WAY
+
+
+@inline
+def _spot(mind: Mind, cells: int) -> int:
+    return (cells + HALF_SQUARE // 2 - mind.lean) // HALF_SQUARE
+
+
+@inline
+def _only_spot(mind: Mind, x: int, y: int) -> Ints:
+    in_row: Mask = load(_ROWS, 0, 32) == _spot(mind, y)
+    return where(in_row, 1 << _spot(mind, x), 0)
+
+
+@inline
+def _hull_spots(terrain: Terrain) -> tuple[Ints, Ints]:
+    """Return the spots that a hull fits now, and those it would fit if all brick were gone."""
+    now, always = scratch(HALF_SQUARES, np.uint32), scratch(HALF_SQUARES, np.uint32)
+    for row in range(HALF_SQUARES):
+        now[row], always[row] = blocked_half_squares(terrain, row)
+    return _clear_of(load(now, 0, 32)), _clear_of(load(always, 0, 32))
+
+
+@inline
+def _clear_of(blocked: Ints) -> Ints:
+    blocked = blocked | blocked[load(_ROWS_BELOW, 0, 32)]
+    return ~(blocked | blocked >> 1) & load(_SPOTS, 0, 32)

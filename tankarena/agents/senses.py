@@ -1,0 +1,51 @@
+"""What a bot can tell about the tanks and shells around it."""
+
+from tankarena.jit import any_of, inline, smallest, where
+from tankarena.sim.constants import DOWN, HIT_RANGE, LEFT, MAX_SHELLS, MAX_TANKS, RIGHT, UP
+from tankarena.sim.geometry import FAR, ahead_and_aside
+from tankarena.sim.shells import can_harm, gap_to_hull
+from tankarena.sim.state import Battle, Tank
+from tankarena.sim.visibility import visible_enemies
+
+NOBODY = -1
+
+
+@inline
+def easiest_target(battle: Battle, tank: Tank) -> int:
+    """Return the seat of the visible enemy that is nearest and best lined up, or NOBODY."""
+    tanks = battle.tanks
+    dx, dy = abs(tanks.x - tank.x), abs(tanks.y - tank.y)
+    effort = dx + dy + where(dx < dy, dx, dy) + 4 * (tanks.shield + tanks.spawn_shield)
+    after_own = tanks.seat - tank.seat & MAX_TANKS - 1  # breaks ties alike for every seat
+    best = smallest(where(visible_enemies(tanks, tank), effort * MAX_TANKS + after_own, FAR))
+    return where(best < FAR, best + tank.seat & MAX_TANKS - 1, NOBODY)
+
+
+@inline
+def incoming_shell(battle: Battle, tank: Tank, x: int, y: int, reaction: int) -> tuple[int, int]:
+    """Return the row and gap of the first shell that would hit the tank at (x, y), or a FAR gap.
+
+    Shells fired fewer than `reaction` ticks ago have not been noticed yet.
+    """
+    shells = battle.shells
+    gap = gap_to_hull(shells.facing, x - shells.x, y - shells.y)
+    noticed = shells.live & (shells.fired_at + reaction <= battle.tick)
+    coming = noticed & can_harm(battle, shells, tank) & (gap <= shells.room)
+    first = smallest(where(coming, gap, FAR) * MAX_SHELLS + shells.row)
+    return first % MAX_SHELLS, first // MAX_SHELLS
+
+
+@inline
+def facing_toward(dx: int, dy: int, on_a_tie: int) -> int:
+    """Return the facing that points most nearly along an offset."""
+    horizontal = 2 * abs(dx) + (on_a_tie & 1) > 2 * abs(dy)
+    return where(horizontal, where(dx > 0, RIGHT, LEFT), where(dy > 0, DOWN, UP))
+
+
+@inline
+def teammate_in_line(battle: Battle, tank: Tank, facing: int, reach: int) -> bool:
+    """Tell whether a teammate stands in the line of fire, less than `reach` ahead."""
+    tanks = battle.tanks
+    ahead, aside = ahead_and_aside(facing, tanks.x - tank.x, tanks.y - tank.y)
+    in_line = (ahead > 0) & (ahead < reach) & (abs(aside) < HIT_RANGE)
+    return any_of(in_line & tanks.alive & (tanks.team == tank.team))

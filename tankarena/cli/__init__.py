@@ -1,0 +1,25 @@
+"""The `tankarena` command."""
+
+import sys
+
+import typer
+
+from tankarena.cli.bench import bench
+from tankarena.cli.run import run
+
+app = typer.Typer(
+    help="A fast multi-agent tank battlefield for reinforcement learning.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(run)
+app.command()(bench)
+
+
+def main() -> None:
+    """Run the command line. A user's mistake ends it with a message, not a traceback."""
+    try:
+        app(prog_name="tankarena")
+    except (ValueError, OSError) as error:
+        sys.exit(f"tankarena: {error}")

@@ -1,0 +1,122 @@
+"""What the benchmark times. A workload does one round's work per call, and returns how much."""
+
+import importlib.util
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from tankarena.envs.batch import BatchEnv
+from tankarena.envs.parallel import ParallelTankEnv
+from tankarena.sim.constants import ACTIONS
+
+Workload = Callable[[], int]
+
+_VARIETY = 4096  # steps before the actions repeat
+
+
+def _random_actions(choices: int, *shape: int) -> Iterator[Any]:
+    """Draw actions beforehand, as overlapping windows on one pool, so that they stay in cache."""
+    size = int(np.prod(shape))
+    rng = np.random.default_rng(0)
+    pool = rng.integers(choices, size=size + 16 * _VARIETY)
+    starts = rng.integers(16 * _VARIETY, size=_VARIETY)
+    return itertools.cycle([pool[start : start + size].reshape(shape) for start in starts])
+
+
+def _batched(env: Any, actions: Iterator[Any], steps: int, units: int) -> Workload:
+    env.reset(seed=0)
+
+    def work() -> int:
+        for _ in range(steps):
+            _held = env.step(next(actions))  # as a training loop holds its last observations
+        return steps * units
+
+    return work
+
+
+def batch_env(scenario: str, battles: int, steps: int, **options: Any) -> Workload:
+    """Step a `BatchEnv`. The units are tank-steps."""
+    env = BatchEnv(scenario, battles, **options)
+    actions = _random_actions(ACTIONS, battles, len(env.agents))
+    env.reset(seed=0)
+    return _batched(env, actions, steps, battles * len(env.describe()["tanks"]))
+
+
+def vector_env(env_id: str, count: int, steps: int) -> Workload:
+    """Step what `gymnasium.make_vec` makes."""
+    env: Any = gymnasium.make_vec(env_id, count)
+    return _batched(env, _random_actions(env.single_action_space.n, count), steps, count)
+
+
+def single_env(env_id: str, steps: int, **options: Any) -> Workload:
+    """Step what `gymnasium.make` makes."""
+    env: Any = gymnasium.make(env_id, **options)
+    env.reset(seed=0)
+    actions = np.random.default_rng(0).integers(env.action_space.n, size=steps).tolist()
+
+    def work() -> int:
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return steps
+
+    return work
+
+
+def parallel_env(scenario: str, steps: int) -> Workload:
+    """Step a PettingZoo parallel env."""
+    env = ParallelTankEnv(scenario)
+    env.reset(seed=0)
+    drawn = np.random.default_rng(0).integers(ACTIONS, size=(steps, len(env.agents))).tolist()
+    actions = [dict(zip(env.agents, row, strict=True)) for row in drawn]
+
+    def work() -> int:
+        for action in actions:
+            env.step(action)
+            if not env.agents:
+                env.reset()
+        return steps
+
+    return work
+
+
+def has_minigrid() -> bool:
+    """Tell whether the peer for rendering is installed."""
+    return importlib.util.find_spec("minigrid") is not None
+
+
+def frames_per_second(env_id: str, frames: int, **options: Any) -> float:
+    """Time `render()` alone, with a step between each two frames."""
+    env: Any = gymnasium.make(env_id, render_mode="rgb_array", **options)
+    env.reset(seed=0)
+    env.action_space.seed(0)
+    env.render()
+    spent = 0.0
+    for _ in range(frames):
+        if any(env.step(env.action_space.sample())[2:4]):
+            env.reset()
+        start = time.perf_counter()
+        env.render()
+        spent += time.perf_counter() - start
+    return frames / spent
+
+
+def seconds_to_first_step(*, cold: bool) -> float:
+    """Time a new process from its start to its first step."""
+    program = "import tankarena; e = tankarena.BatchEnv('Duel'); e.reset(); e.step([[0, 0]])"
+    with tempfile.TemporaryDirectory() as empty:
+        settings = os.environ | ({"NUMBA_CACHE_DIR": empty} if cold else {})
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-c", program], env=settings, check=True, capture_output=True
+        )
+        return time.perf_counter() - start

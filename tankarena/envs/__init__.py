@@ -1,0 +1,1 @@
+"""The environments: one episode loop, and the interfaces that reshape it."""

@@ -1,0 +1,61 @@
+"""Checks on actions, and the masks of those that have an effect."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.jit import Ints, inline, where
+from tankarena.sim.constants import ACTIONS, FIRE, HOLD, MOVES, NO_BONUS, STAY, USE
+from tankarena.sim.shells import can_fire
+from tankarena.sim.state import Tanks
+
+_MOVE, _TRIGGER = np.arange(ACTIONS) % MOVES, np.arange(ACTIONS) // MOVES
+
+# The same action after a half turn.
+TURNED = np.array([STAY, 3, 4, 1, 2])[_MOVE] + MOVES * _TRIGGER
+
+# The mask for each value of `abilities`, which has a bit for each trigger.
+MASKS = (np.arange(8)[:, None] >> _TRIGGER & 1).astype(np.int8)
+MASKS[:, STAY] = 1
+
+
+@inline
+def abilities(tanks: Tanks) -> Ints:
+    """Return each tank's row of MASKS."""
+    bits = where(tanks.alive, 1 << HOLD, 0)
+    bits |= where(can_fire(tanks), 1 << FIRE, 0)
+    bits |= where(tanks.held != NO_BONUS, 1 << USE, 0)
+    return bits
+
+
+def checked_actions(actions: Any, shape: tuple[int, ...], whose: str) -> NDArray[np.int64]:
+    """Return the actions as an array for a kernel, or raise a ValueError that names the fault."""
+    try:
+        array = np.asarray(actions)
+    except ValueError:
+        raise ValueError(f"{whose} must have shape {shape}, but its rows are ragged.") from None
+    if array.shape != shape:
+        raise ValueError(f"{whose} must have shape {shape}, not {array.shape}.")
+    if array.dtype.kind in "iu":
+        whole = np.array(array, np.int64, order="C", copy=None if array.flags.behaved else True)
+        if whole.view(np.uint64).max(initial=0) < ACTIONS:  # negatives turn huge
+            return whole
+    elif array.dtype.kind != "f":
+        found = repr(actions) if array.ndim == 0 else f"{array.dtype} values"
+        raise ValueError(f"{whose} must be whole numbers from 0 to {ACTIONS - 1}, not {found}.")
+    wrong = np.argwhere(~np.isin(array, range(ACTIONS)))
+    if len(wrong):
+        index = tuple(wrong[0].tolist())
+        place = f" at index {list(index)}" if index else ""
+        raise ValueError(
+            f"{whose} must be whole numbers from 0 to {ACTIONS - 1}, not {array[index]}{place}."
+        )
+    return array.astype(np.int64, order="C")
+
+
+def checked_action(action: Any, whose: str) -> int:
+    """Like `checked_actions`, for one, and quick when it is a plain or a NumPy integer."""
+    if (type(action) is int or isinstance(action, np.integer)) and 0 <= action < ACTIONS:
+        return action  # type: ignore[return-value]
+    return int(checked_actions(action, (), f"The actions of {whose}"))

@@ -1,0 +1,184 @@
+"""Every seat of many battles, as arrays."""
+
+import numbers
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias, Unpack
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Discrete, Space
+from gymnasium.vector import AutoresetMode
+from numpy.typing import ArrayLike, NDArray
+
+from tankarena.checks import choose
+from tankarena.envs.actions import checked_actions
+from tankarena.envs.episodes import Observations
+from tankarena.envs.interface import METADATA, Frames, Interface
+from tankarena.envs.loop import TERMINATED, TRUNCATED
+from tankarena.envs.options import Options, Setup, set_up
+from tankarena.envs.snapshot import Snapshot
+from tankarena.sim.constants import ACTIONS
+
+Seeds: TypeAlias = int | Sequence[int | None] | None
+Info: TypeAlias = dict[str, Any]
+Flags: TypeAlias = NDArray[np.bool_]
+Step: TypeAlias = tuple[Observations, NDArray[np.floating[Any]], Flags, Flags, Info]
+
+_MODES = {spelling: mode for mode in AutoresetMode for spelling in (mode.value, mode.name.lower())}
+
+
+class Batched(Interface):
+    """What `BatchEnv` and the Gymnasium vector env share: seeding, autoreset and batched info."""
+
+    _reward_type: type[np.floating[Any]] = np.float32
+
+    def __init__(
+        self,
+        setup: Setup,
+        num_envs: int,
+        autoreset_mode: AutoresetMode | str,
+        max_episode_steps: int | None,
+        threads: int,
+    ) -> None:
+        super().__init__(setup, num_envs, threads)
+        self._episodes.limit_steps("max_episode_steps", max_episode_steps)
+        self.num_envs = self._episodes.count
+        self.autoreset_mode = choose(
+            "autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), _MODES
+        )
+        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
+        self.single_observation_space: Space[Any] = self.feature_layout.space()
+        self.single_action_space: Space[Any] = Discrete(ACTIONS)
+
+    def reset(
+        self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observations, Info]:
+        """Begin new episodes: everywhere, or where `options["reset_mask"]` is true.
+
+        An int seed `s` gives slot `i` the seed `s + i`.
+        """
+        chosen = self._checked_mask((options or {}).get("reset_mask"))
+        indices = None if chosen is None else np.flatnonzero(chosen)
+        observations = self._episodes.reset(self._seed_list(seed), indices)
+        return self._shaped(observations), self._info(chosen)
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Play one tick in every battle."""
+        episodes = self._episodes
+        episodes.require_start()
+        shape = self._shaped(episodes.reports).shape
+        checked = checked_actions(actions, shape, "Actions").reshape(episodes.reports.shape)
+        if self.autoreset_mode is not AutoresetMode.NEXT_STEP and episodes.endings.any():
+            raise ResetNeeded(
+                f"The episode in slot {np.flatnonzero(episodes.endings)[0]} has ended. "
+                'Call reset(options={"reset_mask": terminated | truncated}) first.'
+            )
+        observations = episodes.step(checked)
+        rewards = self._shaped(episodes.reports["reward"]).astype(self._reward_type)
+        terminated = episodes.endings & TERMINATED != 0
+        truncated = episodes.endings & TRUNCATED != 0
+        finals = {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and episodes.endings.any():
+            finals = self._restart_finished(terminated | truncated, observations)
+        return self._shaped(observations), rewards, terminated, truncated, self._info() | finals
+
+    def restore(self, saved: Snapshot) -> tuple[Observations, Info]:
+        """Go back to a snapshot, and return what is seen there."""
+        self._episodes.restore(saved)
+        return self._shaped(self._episodes.observe()), self._info()
+
+    def render(self) -> Any:
+        """Return a lazy sequence with a frame for each battle, or None with no `render_mode`."""
+        return Frames(self, self._episodes.battles()) if self.render_mode else None
+
+    def state(self) -> NDArray[np.float32]:
+        """Return each battle's global state, for centralized critics."""
+        return self._episodes.state()
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """Return a 1 for each action that has an effect, along a last axis."""
+        return self._shaped(self._episodes.action_masks())
+
+    def events(self) -> dict[str, NDArray[np.int32]]:
+        """Return the last tick's event counts, shaped like rewards."""
+        return {name: self._shaped(counts) for name, counts in self._episodes.events().items()}
+
+    def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:
+        """Give an array indexed by battle and seat the shape that this interface shows."""
+        return by_seat
+
+    def _info(self, valid: Flags | None = None) -> Info:
+        reports = self._shaped(self._episodes.reports)
+        return {
+            "alive": reports["alive"].copy(),
+            "score": reports["score"].astype(np.int64),
+            "result": reports["result"].astype(np.int64),
+        }
+
+    def _restart_finished(self, finished: Flags, observations: Observations) -> Info:
+        chosen = np.flatnonzero(finished)
+        final_obs = np.full(self.num_envs, None, object)
+        for index in chosen:
+            final_obs[index] = self._shaped(observations)[index].copy()
+        final_info = self._info(finished)
+        self._episodes.restart(chosen, observations)
+        return {
+            "final_obs": final_obs,
+            "_final_obs": finished,
+            "final_info": final_info,
+            "_final_info": finished.copy(),
+        }
+
+    def _seed_list(self, seed: Seeds) -> Sequence[int | None] | None:
+        if seed is None:
+            return None
+        if isinstance(seed, numbers.Integral):
+            return range(int(seed), int(seed) + self.num_envs)
+        if not isinstance(seed, Sequence | np.ndarray) or len(seed) != self.num_envs:
+            raise ValueError(f"seed must be an int or a list of {self.num_envs}, not {seed!r:.60}.")
+        return seed
+
+    def _checked_mask(self, mask: Any) -> Flags | None:
+        if mask is None:
+            return None
+        array = np.array(mask)
+        if array.dtype != bool or array.shape != (self.num_envs,):
+            raise ValueError(
+                f"reset_mask must be {self.num_envs} booleans, not {array.dtype} {array.shape}."
+            )
+        return array
+
+
+class BatchEnv(Batched):
+    """Many battles at once, with every seat that is not given away in one array.
+
+    Observations are (num_envs, seats, features). Actions, rewards and each info entry are
+    (num_envs, seats), and `terminated` and `truncated` are (num_envs,).
+
+    Attributes:
+        agents: The names of the caller's seats, in the order of that axis.
+        single_observation_space: One seat's.
+        single_action_space: One seat's.
+    """
+
+    def __init__(
+        self,
+        scenario: str,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        threads: int = 1,
+        **options: Unpack[Options],
+    ) -> None:
+        setup = set_up(scenario, options, METADATA["render_modes"])
+        super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads)
+        self.agents = setup.agents
+
+    @property
+    def unwrapped(self) -> "BatchEnv":
+        """The env itself, as in the other interfaces."""
+        return self
+
+    def close(self) -> None:
+        """Do nothing: there is nothing to release."""

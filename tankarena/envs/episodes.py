@@ -1,0 +1,227 @@
+"""A batch of slots, each playing one episode after another. Every interface reshapes this."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from tankarena.agents import BOTS, Mind
+from tankarena.checks import whole_number
+from tankarena.envs import loop
+from tankarena.envs.actions import MASKS, checked_actions
+from tankarena.envs.buffers import array_maker
+from tankarena.envs.loop import Plan, Report, Slot
+from tankarena.envs.observations.features import Viewers, feature_layout, set_viewers
+from tankarena.envs.observations.global_state import state_layout
+from tankarena.envs.options import Setup
+from tankarena.envs.rewards import Events, call_reward_function
+from tankarena.envs.seats import Policy
+from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
+from tankarena.envs.workers import MAX_THREADS, share_out
+from tankarena.jit import typed
+from tankarena.sim.constants import NEVER
+from tankarena.sim.opening import prepare_opening
+from tankarena.sim.state import EVENTS, Battle
+
+MAX_BATTLES = 1 << 18
+MAX_SEED = (1 << 64) - 1
+
+Observations = NDArray[np.float32]  # (battles, the caller's seats, features)
+
+
+class Episodes:
+    """Owns the state of `count` battles, and runs the compiled loop on it.
+
+    Attributes:
+        reports: A `Report` for each battle and each of the caller's seats, as of the last call.
+        endings: For each battle, RUNNING or the bits TERMINATED and TRUNCATED.
+        started: Whether there has been a reset or a restore.
+    """
+
+    def __init__(self, setup: Setup, count: int, threads: int = 1) -> None:
+        self.setup, self.lineup = setup, setup.scenario.lineup
+        self.count = count = whole_number("num_envs", count, 1, MAX_BATTLES)
+        self._threads = whole_number("threads", threads, 1, MAX_THREADS)
+        self._seats = setup.caller_seats
+        self._bot_seats = [seat for seat, name in enumerate(setup.drivers) if isinstance(name, str)]
+        self._rules = setup.rules.model_dump() | {
+            "tanks": [build.model_dump() for build in self.lineup.classes(setup.rules)]
+        }
+
+        self._openings = Battle.zeros(len(setup.maps))
+        for opening, field in zip(typed(self._openings, Battle), setup.maps, strict=True):
+            prepare_opening(opening, self.lineup, setup.rules, field)
+        terms = typed(self._openings, Battle)[0].terms
+        self.feature_layout = feature_layout(self.lineup, terms)
+        self.state_layout = state_layout(self.lineup, terms)
+        self._policies = self._group_policies()
+        self._plans = self._make_plan()
+
+        self._slots = Slot.zeros(count)
+        self._slots["episodes"]["state"] = np.random.default_rng().bit_generator.random_raw(count)
+        self._minds = Mind.zeros(count, len(self._bot_seats))
+        self._everyone = np.arange(count, dtype=np.int64)
+        self._new_observations = array_maker(count, len(self._seats), len(self.feature_layout))
+        self._new_states = array_maker(count, len(self.state_layout))
+        self.reports = Report.zeros(count, len(self._seats))
+        self.endings = np.zeros(count, np.uint8)
+        self.started = False
+
+    def _group_policies(self) -> list[tuple[Policy, list[int], NDArray[Any]]]:
+        """Return each of the users' policies with its seats and their `Viewers`."""
+        groups = []
+        drivers = self.setup.drivers
+        for policy in {id(driver): driver for driver in drivers if callable(driver)}.values():
+            seats = [seat for seat, driver in enumerate(drivers) if driver is policy]
+            viewers = Viewers.zeros(1)
+            set_viewers(typed(viewers, Viewers)[0], self.lineup, self.feature_layout, seats)
+            groups.append((policy, seats, viewers))
+        return groups
+
+    def _make_plan(self) -> NDArray[Any]:
+        plans = Plan.zeros(1)
+        plan = typed(plans, Plan)[0]
+        set_viewers(plan.viewers, self.lineup, self.feature_layout, self._seats)
+        plan.step_limit = NEVER
+        steered = self._seats + [seat for _, seats, _ in self._policies for seat in seats]
+        plan.steered_count, plan.steered[: len(steered)] = len(steered), steered
+        plan.bot_count = len(self._bot_seats)
+        for bot, seat in enumerate(self._bot_seats):
+            plan.bot_seats[bot], plan.bots[bot] = seat, BOTS[str(self.setup.drivers[seat])]
+        for event, weight in self.setup.reward_weights.items():
+            plan.weighted |= 1 << EVENTS.index(event)
+            plan.weights[EVENTS.index(event)] = weight
+        return plans
+
+    @property
+    def step_limit(self) -> int | None:
+        """The steps after which an episode is truncated."""
+        limit = typed(self._plans, Plan)[0].step_limit
+        return None if limit == NEVER else limit
+
+    def limit_steps(self, option: str, limit: int | None) -> None:
+        """Set `step_limit`, from the option that the user knows it by."""
+        steps = NEVER if limit is None else whole_number(option, limit, 1, NEVER - 1)
+        typed(self._plans, Plan)[0].step_limit = steps
+
+    def reset(
+        self, seeds: Sequence[int | None] | None, chosen: NDArray[np.int64] | None = None
+    ) -> Observations:
+        """Begin a new episode in all slots, or some. A slot with no seed draws on as it was."""
+        observations = self._new_observations() if chosen is None else self.observe()
+        chosen = self._everyone if chosen is None else chosen
+        if seeds is not None:
+            seeded = [index for index in chosen.tolist() if seeds[index] is not None]
+            states = [whole_number("seed", seeds[index], 0, MAX_SEED) for index in seeded]
+            self._slots["episodes"]["state"][seeded] = np.array(states, np.uint64)
+        self.restart(chosen, observations)
+        self.started = True
+        return observations
+
+    def restart(self, chosen: NDArray[np.int64], observations: Observations) -> None:
+        """Begin a new episode in some slots, and overwrite their observations."""
+        self.endings[chosen] = loop.TRUNCATED
+        self._advance(chosen, np.empty((self.count, 0), np.int64), observations)
+
+    def step(self, actions: NDArray[np.int64]) -> Observations:
+        """Play a tick with checked actions. A slot whose episode has ended begins anew instead."""
+        if self._policies:
+            actions = np.hstack([actions, *(self._ask(*group) for group in self._policies)])
+        observations = self._new_observations()
+        self._advance(self._everyone, actions, observations)
+        if self.setup.reward_function:
+            rewards = call_reward_function(self.setup.reward_function, self.events())
+            self.reports["reward"] = np.where(self._slots["battle"]["tick"][:, None], rewards, 0)
+        return observations
+
+    def _advance(
+        self, chosen: NDArray[np.int64], actions: NDArray[np.int64], observations: Observations
+    ) -> None:
+        def run(share: NDArray[np.int64]) -> None:
+            loop.advance(
+                self._plans, self._openings, self._slots, self._minds,
+                share, actions, observations, self.reports, self.endings,
+            )  # fmt: skip
+
+        if self._threads == 1:
+            run(chosen)
+        else:
+            share_out(run, chosen, self._threads)
+
+    def _ask(self, policy: Policy, seats: list[int], viewers: NDArray[Any]) -> NDArray[np.int64]:
+        """Call a user's policy once, for all of its seats in all battles."""
+        observations = np.empty((self.count, len(seats), len(self.feature_layout)), np.float32)
+        loop.observe_slots(viewers, self._slots, observations)
+        answer = policy(observations.reshape(self.count * len(seats), -1))
+        whose = f"The actions of the policy for {self.lineup.seats[seats[0]].name}"
+        return checked_actions(answer, (self.count * len(seats),), whose).reshape(self.count, -1)
+
+    def require_start(self) -> None:
+        """Raise unless there are battles to step or look at."""
+        if not self.started:
+            raise ResetNeeded("There is no battle yet. Call reset() first.")
+
+    def observe(self) -> Observations:
+        """Return the caller's observations, as things stand."""
+        self.require_start()
+        observations = self._new_observations()
+        if self._seats:
+            loop.observe_slots(self._plans["viewers"], self._slots, observations)
+        return observations
+
+    def state(self) -> NDArray[np.float32]:
+        """Return each battle's global state."""
+        self.require_start()
+        states = self._new_states()
+        loop.write_states(self._slots, self.state_layout.factors, states)
+        return states
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """Return a 1 for each action that has an effect, by battle and seat."""
+        self.require_start()
+        return MASKS.take(self.reports["abilities"], axis=0)
+
+    def events(self) -> Events:
+        """Return the last tick's event counts, by battle and seat."""
+        self.require_start()
+        counts = self._slots["battle"]["events"]
+        return {event: counts[event][:, self._seats] for event in EVENTS}
+
+    def battles(self) -> NDArray[Any]:
+        """Return a view of every slot's `Battle`."""
+        self.require_start()
+        return self._slots["battle"]
+
+    def snapshot(self) -> Snapshot:
+        """Copy all state, random streams included."""
+        self.require_start()
+        minds = {seat: self._minds[:, bot] for bot, seat in enumerate(self._bot_seats)}
+        return take_snapshot(self.setup.scenario.env_id, self._rules, self._slots, minds)
+
+    def restore(self, saved: Snapshot) -> None:
+        """Go back to a snapshot. A bot in a seat that had none starts with a blank mind."""
+        check_snapshot(saved, self.setup.scenario.env_id, self._rules, self.count)
+        slots, minds = raw(self._slots), raw(self._minds)
+        slots[:] = np.frombuffer(saved.slots, slots.dtype)
+        for bot, seat in enumerate(self._bot_seats):
+            if seat in saved.minds:
+                minds[:, bot] = np.frombuffer(saved.minds[seat], minds.dtype)
+            else:
+                minds[:, bot] = raw(Mind.zeros())
+                keys = self._slots["episodes"]["state"] + np.uint64(1 + seat)
+                self._minds["rng"]["state"][:, bot] = keys
+        loop.report_slots(self._plans, self._slots, self.reports, self.endings)
+        self.started = True
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        saved = self.snapshot() if self.started else None
+        return self.setup, self.count, self._threads, self.step_limit, saved
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        setup, count, threads, step_limit, saved = state
+        Episodes.__init__(self, setup, count, threads)
+        self.limit_steps("step_limit", step_limit)
+        if saved:
+            self.restore(saved)

@@ -1,0 +1,95 @@
+"""What all the interfaces share."""
+
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from tankarena.checks import whole_number
+from tankarena.envs.episodes import Episodes
+from tankarena.envs.observations.layout import Layout
+from tankarena.envs.options import Setup
+from tankarena.envs.snapshot import Snapshot, raw
+from tankarena.jit import typed
+from tankarena.render import Renderer, draw_text
+from tankarena.sim.constants import TICKS_PER_SECOND
+from tankarena.sim.describe import describe
+from tankarena.sim.rules import Rules
+from tankarena.sim.state import Battle
+
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": TICKS_PER_SECOND}
+
+Frame = NDArray[np.uint8] | str
+
+
+class Interface:
+    """The base of every env: it holds the episode loop, and shows what is in it."""
+
+    def __init__(self, setup: Setup, count: int = 1, threads: int = 1) -> None:
+        self._episodes = Episodes(setup, count, threads)
+        self.render_mode = setup.render_mode
+        self.state_space = self.state_layout.space()
+        cpu = [isinstance(driver, str) for driver in setup.drivers]
+        self._renderer = Renderer(setup.scenario.lineup, cpu, setup.render_size, setup.render_hud)
+
+    @property
+    def feature_layout(self) -> Layout:
+        """Where each named feature lies in an observation."""
+        return self._episodes.feature_layout
+
+    @property
+    def state_layout(self) -> Layout:
+        """Where each named number lies in the global state."""
+        return self._episodes.state_layout
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return self._episodes.setup.rules
+
+    @property
+    def reward_weights(self) -> dict[str, float]:
+        """What each event pays. Empty if `rewards` is a function."""
+        return dict(self._episodes.setup.reward_weights)
+
+    def describe(self, index: int = 0) -> dict[str, Any]:
+        """Return the whole state of a battle as JSON-ready data, in field coordinates."""
+        index = whole_number("index", index, 0, self._episodes.count - 1)
+        state = describe(typed(self._episodes.battles(), Battle)[index], self._episodes.lineup)
+        names = (field.name for field in self._episodes.setup.maps if field.id == state["map_id"])
+        return {"map": next(names, state["map_id"])} | state
+
+    def snapshot(self) -> Snapshot:
+        """Return an exact, picklable copy of the game in progress, for `restore`."""
+        return self._episodes.snapshot()
+
+    def _draw(self, battle: NDArray[Any]) -> Frame:
+        if self.render_mode == "rgb_array":
+            return self._renderer.draw(battle)
+        return draw_text(typed(battle, Battle)[0], self._episodes.lineup)
+
+    def _episode_is_over(self) -> ResetNeeded:
+        self._episodes.require_start()
+        return ResetNeeded("The episode has ended. Call reset() to begin another.")
+
+
+class Frames(Sequence[Frame]):
+    """A frame for each battle as it stood at `render()`, drawn only when it is asked for."""
+
+    def __init__(self, env: Interface, battles: NDArray[Any]) -> None:
+        self._draw, self._battles = env._draw, raw(battles).copy().view(Battle.dtype)
+
+    def __len__(self) -> int:
+        return len(self._battles)
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Frame]: ...
+    def __getitem__(self, index: int | slice) -> Frame | list[Frame]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[one] for one in chosen]
+        return self._draw(self._battles[chosen : chosen + 1])

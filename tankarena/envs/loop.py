@@ -1,0 +1,162 @@
+"""The one episode loop, compiled: bots act, the battle ticks or begins anew, and seats are told."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.agents import Mind, decide, wake
+from tankarena.envs.actions import TURNED, abilities
+from tankarena.envs.observations.features import Viewers, observe
+from tankarena.envs.observations.global_state import write_state
+from tankarena.jit import (
+    Ints,
+    Record,
+    Records,
+    cells,
+    each,
+    entry_point,
+    inline,
+    kernel,
+    load,
+    members,
+    prefetch,
+    typed,
+    where,
+)
+from tankarena.sim.constants import MAX_TANKS
+from tankarena.sim.rng import Rng, below, next_word
+from tankarena.sim.state import EVENTS, Battle, Terrain
+from tankarena.sim.tick import begin, tick
+
+RUNNING, TERMINATED, TRUNCATED = 0, 1, 2  # an ending may have both bits
+EVENT_COUNT = len(EVENTS)
+
+
+class Slot(Record):
+    """A place in a batch, where one battle follows another."""
+
+    episodes: Rng  # draws each episode's map and keys
+    battle: Battle
+
+
+class Plan(Record):
+    """What is the same for every slot."""
+
+    viewers: Viewers  # the caller's seats
+    step_limit: int
+    steered_count: int
+    steered: Annotated[NDArray[np.int32], MAX_TANKS]  # the seat of each column of actions
+    bot_count: int
+    bot_seats: Annotated[NDArray[np.int32], MAX_TANKS]
+    bots: Annotated[NDArray[np.int32], MAX_TANKS]
+    weighted: int  # a bit for each event that has a weight
+    weights: Annotated[NDArray[np.float64], EVENT_COUNT]
+
+
+class Report(Record):
+    """What one of the caller's seats is told after a step, besides its observation."""
+
+    reward: float
+    score: int
+    result: np.int16
+    alive: bool
+    abilities: np.uint8
+
+
+_HOT_BYTES = Slot.offset_of("battle") + Battle.offset_of("terrain") + Terrain.offset_of("kinds")
+
+
+@entry_point
+def advance(
+    plans: NDArray[Any],
+    openings: NDArray[Any],
+    slots: NDArray[Any],
+    minds: NDArray[Any],
+    chosen: NDArray[np.int64],
+    actions: NDArray[np.int64],
+    observations: NDArray[np.float32],
+    reports: NDArray[Any],
+    endings: NDArray[np.uint8],
+) -> None:
+    """Step the chosen slots; in any whose episode has ended, begin the next one instead."""
+    plan = typed(plans, Plan)[0]
+    for position in range(len(chosen)):
+        index = chosen[position]
+        slot, bots = typed(slots, Slot)[index], typed(minds[index], Mind)
+        prefetch(typed(slots, Slot)[chosen[min(position + 1, len(chosen) - 1)]], 0, _HOT_BYTES)
+        if endings[index] != RUNNING:
+            _begin_episode(plan, slot, bots, typed(openings, Battle))
+        else:
+            tick(slot.battle, _gather_actions(plan, slot.battle, bots, actions[index]))
+        endings[index] = _report(plan, slot.battle, typed(reports[index], Report))
+        if plan.viewers.count:
+            observe(slot.battle, plan.viewers, observations[index])
+
+
+@entry_point
+def observe_slots(viewers: NDArray[Any], slots: NDArray[Any], out: NDArray[np.float32]) -> None:
+    """Write what some seats see in every slot, as it stands."""
+    for index in range(len(slots)):
+        observe(typed(slots, Slot)[index].battle, typed(viewers, Viewers)[0], out[index])
+
+
+@entry_point
+def report_slots(
+    plans: NDArray[Any], slots: NDArray[Any], reports: NDArray[Any], endings: NDArray[np.uint8]
+) -> None:
+    """Write every slot's reports and ending, as it stands."""
+    for index in range(len(slots)):
+        battle = typed(slots, Slot)[index].battle
+        endings[index] = _report(typed(plans, Plan)[0], battle, typed(reports[index], Report))
+
+
+@entry_point
+def write_states(
+    slots: NDArray[Any], factors: NDArray[np.float32], out: NDArray[np.float32]
+) -> None:
+    """Write every slot's global state."""
+    for index in range(len(slots)):
+        write_state(typed(slots, Slot)[index].battle, factors, out[index])
+
+
+@kernel
+def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], openings: Records[Battle]) -> None:
+    opening = openings[below(slot.episodes, len(openings))]
+    begin(slot.battle, opening, next_word(slot.episodes))
+    key = next_word(slot.episodes)  # one draw, so that who drives never changes later episodes
+    for bot in each(plan.bot_count):
+        wake(minds[bot], key + np.uint64(plan.bot_seats[bot]))
+
+
+@inline
+def _gather_actions(
+    plan: Plan, battle: Battle, minds: Records[Mind], given: NDArray[np.int64]
+) -> Ints:
+    """Return every tank's action, in field directions."""
+    seats = battle.tanks.seat
+    actions = seats * 0
+    for column in each(plan.steered_count):
+        seat, action = plan.steered[column], given[column]
+        action = where(plan.viewers.signs[seat] < 0, TURNED[action], action)
+        actions = where(seats == seat, action, actions)
+    for bot in each(plan.bot_count):
+        seat = plan.bot_seats[bot]
+        actions = where(seats == seat, decide(plan.bots[bot], battle, seat, minds[bot]), actions)
+    return actions
+
+
+@inline
+def _report(plan: Plan, battle: Battle, reports: Records[Report]) -> int:
+    """Fill the reports, and return the episode's ending."""
+    viewers, able = plan.viewers, abilities(battle.tanks)
+    for place in each(viewers.count):
+        tank, report = battle.tanks[viewers.seats[place]], reports[place]
+        report.reward, report.score, report.result = 0.0, tank.points, np.int16(tank.result)
+        report.alive, report.abilities = tank.alive, np.uint8(able[tank.seat])
+    watched = load(viewers.places, 0, MAX_TANKS) >= 0
+    for event in members(plan.weighted):
+        counts = load(cells(battle.events), event * MAX_TANKS, MAX_TANKS)
+        for seat in members(watched & (counts != 0)):
+            reports[viewers.places[seat]].reward += plan.weights[event] * counts[seat]
+    return TERMINATED * battle.over | TRUNCATED * (battle.tick >= plan.step_limit)

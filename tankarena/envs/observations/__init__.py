@@ -1,0 +1,1 @@
+"""What agents and centralized critics are shown."""

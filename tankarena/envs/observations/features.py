@@ -1,0 +1,120 @@
+"""The "features" observation: the terrain around a viewer, then its row of the sheet."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.envs.observations.fill import fill_bonuses, fill_other, fill_own
+from tankarena.envs.observations.layout import Layout, bonus_columns, table_columns, terrain_columns
+from tankarena.envs.observations.rays import cast_at_tanks, cast_at_terrain, watch_shells
+from tankarena.envs.observations.sheet import (
+    NEAREST_SHELLS,
+    Own,
+    Ray,
+    SeenShell,
+    SeenTank,
+    Sheet,
+)
+from tankarena.jit import BLOCK, Record, cells, each, inline, load, load_rows, local, store
+from tankarena.maps.terrain import HALF_SQUARE, SQUARE
+from tankarena.sim.constants import FACINGS, MAX_TANKS
+from tankarena.sim.opening import Lineup
+from tankarena.sim.state import CENSUS_CHANNELS, CENSUS_SIDE, Battle, Terms
+from tankarena.sim.terrain import CENSUS_FULL, census_index
+
+WINDOW = 5  # squares on a side
+_WINDOW_ROW = WINDOW * CENSUS_CHANNELS
+_WINDOW_SIZE = WINDOW * _WINDOW_ROW
+_SHEET_COLUMNS = Sheet.dtype.itemsize // (4 * MAX_TANKS)
+_UNWATCHED = -1
+# One row of the window from right to left, and the spare lane.
+_ROW_TURNED = np.append(np.arange(_WINDOW_ROW).reshape(WINDOW, -1)[::-1], 0).astype(np.int32)
+
+
+class Viewers(Record):
+    """Whose observations to write, and how each sees the battle."""
+
+    count: int
+    seats: Annotated[NDArray[np.int32], MAX_TANKS]  # in the order of the output
+    places: Annotated[NDArray[np.int32], MAX_TANKS]  # in the output, by seat
+    signs: Annotated[NDArray[np.int32], MAX_TANKS]  # by seat
+    others: Annotated[NDArray[np.int32], (MAX_TANKS - 1) * MAX_TANKS]  # [nth other, seat]
+    factors: Annotated[NDArray[np.float32], _SHEET_COLUMNS]
+
+
+def is_turned(lineup: Lineup, seat: int) -> bool:
+    """Tell whether a seat sees the field, and acts on it, turned by half."""
+    return not lineup.free_for_all and lineup.seats[seat].team == 1
+
+
+def feature_layout(lineup: Lineup, terms: Terms) -> Layout:
+    """Name the features that a seat of this lineup sees."""
+    columns = itertools.chain(
+        terrain_columns(WINDOW),
+        table_columns(Own, "own"),
+        table_columns(Ray, *(f"rays.{facing}" for facing in FACINGS)),
+        table_columns(SeenShell, *(f"shells.{n}" for n in range(NEAREST_SHELLS))),
+        bonus_columns(),
+        table_columns(SeenTank, *(f"tanks.{n}" for n in range(len(lineup.seats) - 1))),
+    )
+    return Layout(columns, terms)
+
+
+def set_viewers(viewers: Viewers, lineup: Lineup, layout: Layout, seats: Sequence[int]) -> None:
+    """Fill a blank record. A viewer sees its teammates first, each group from its own seat on."""
+    viewers.count = len(seats)
+    viewers.seats[: len(seats)] = seats
+    viewers.places[:] = [seats.index(s) if s in seats else _UNWATCHED for s in range(MAX_TANKS)]
+    viewers.factors[: len(layout) - _WINDOW_SIZE] = layout.factors[_WINDOW_SIZE:]
+    teams = [seat.team for seat in lineup.seats]
+    for seat, team in enumerate(teams):
+        viewers.signs[seat] = -1 if is_turned(lineup, seat) else 1
+        after = [*range(seat + 1, len(teams)), *range(seat)]
+        order = [s for s in after if teams[s] == team] + [s for s in after if teams[s] != team]
+        viewers.others[seat::MAX_TANKS][: len(order)] = order
+
+
+@inline
+def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32]) -> None:
+    """Write each viewer's features into its row of `out`."""
+    tanks, sheet, sign = battle.tanks, local(Sheet), load(viewers.signs, 0, MAX_TANKS)
+    for place in each(viewers.count):
+        seat = viewers.seats[place]
+        cast_at_terrain(sheet, battle, seat, viewers.signs[seat] < 0)
+        _write_window(battle, seat, viewers.signs[seat] < 0, out[place])
+    fill_own(sheet.own, battle, sign)
+    fill_bonuses(sheet.bonuses, battle, (tanks.x, tanks.y, sign))
+    for nth in each(battle.terms.tank_count - 1):
+        fill_other(sheet.others[nth], tanks, load(viewers.others, nth * MAX_TANKS, MAX_TANKS), sign)
+    watch_shells(sheet, battle, sign)
+    cast_at_tanks(sheet, tanks, sign)
+    _write_sheet(sheet, viewers, out)
+
+
+@inline
+def _write_window(battle: Battle, seat: int, turned: bool, out: NDArray[np.float32]) -> None:
+    """Each row spills one number past its end, which the next write covers."""
+    tank, factor = battle.tanks[seat], np.float32(1 / CENSUS_FULL)
+    column = (tank.x + HALF_SQUARE - turned) // SQUARE  # halfway goes right and down, as seen
+    row = (tank.y + HALF_SQUARE - turned) // SQUARE
+    corner = census_index(column - WINDOW // 2, row - WINDOW // 2)
+    for y in range(WINDOW):
+        squares = load(battle.terrain.census, corner + y * CENSUS_SIDE * CENSUS_CHANNELS, BLOCK)
+        if turned:
+            index = corner + (WINDOW - 1 - y) * CENSUS_SIDE * CENSUS_CHANNELS
+            squares = load(battle.terrain.census, index, BLOCK)[load(_ROW_TURNED, 0, BLOCK)]
+        store(out, y * _WINDOW_ROW, squares * factor)
+
+
+@inline
+def _write_sheet(sheet: Sheet, viewers: Viewers, out: NDArray[np.float32]) -> None:
+    columns = out.shape[1] - _WINDOW_SIZE
+    for block in each((columns + BLOCK - 1) // BLOCK):
+        column = min(block * BLOCK, columns - BLOCK)  # the last block steps back to fit
+        rows, factors = load_rows(cells(sheet), column), load(viewers.factors, column, BLOCK)
+        for seat in range(MAX_TANKS):
+            if viewers.places[seat] != _UNWATCHED:
+                store(out[viewers.places[seat]], _WINDOW_SIZE + column, rows[seat] * factors)

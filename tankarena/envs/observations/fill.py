@@ -1,0 +1,139 @@
+"""Fills the sheet, for all viewers at once.
+
+`sign` is -1 for a viewer that sees the field turned by half, and 1 for the rest.
+"""
+
+from typing import TypeAlias
+
+from tankarena.envs.observations.layout import full_lead, full_score
+from tankarena.envs.observations.sheet import (
+    LIVES_SHOWN,
+    SHIELD_SHOWN,
+    Condition,
+    Own,
+    SeenBonuses,
+    SeenShell,
+    SeenTank,
+)
+from tankarena.jit import Ints, Mask, each, inline, maximum, minimum, where
+from tankarena.maps.terrain import HALF_SQUARE, ICE, SAND, SQUARE
+from tankarena.sim.bonuses import CLASS_COUNT
+from tankarena.sim.constants import (
+    ACTIVATED_CLASS,
+    AUTOMATIC_CLASS,
+    EXPERIENCE,
+    EXPERIENCE_CLASS,
+    FLIGHT,
+    FREEZE,
+    HASTE,
+    LAST_SPOT,
+    MUZZLE,
+    NO_BONUS,
+    REBIRTH,
+    REPAIR,
+    SHIELD,
+    STAR,
+)
+from tankarena.sim.geometry import unit
+from tankarena.sim.objectives import standing
+from tankarena.sim.shells import can_fire
+from tankarena.sim.state import Battle, Shells, Tanks
+
+Origin: TypeAlias = tuple[Ints, Ints, Ints]  # each viewer's x, y and sign
+
+
+@inline
+def _fill_condition(
+    seen: Condition[Ints, Mask], tanks: Tanks, seats: Ints, shown: Mask, sign: Ints
+) -> None:
+    facing_x, facing_y = unit(tanks.facing)
+    seen.facing_x = where(shown, facing_x[seats] * sign, 0)
+    seen.facing_y = where(shown, facing_y[seats] * sign, 0)
+    seen.armor = where(shown, tanks.armor[seats], 0)
+    seen.stars = where(shown, tanks.stars[seats], 0)
+    seen.reload = where(shown, tanks.reload[seats], 0)
+    shield = minimum(maximum(tanks.shield, tanks.spawn_shield), SHIELD_SHOWN)
+    seen.shield = where(shown, shield[seats], 0)
+    seen.flight = where(shown, tanks.flight[seats], 0)
+    seen.haste = where(shown, tanks.haste[seats], 0)
+    seen.frozen = where(shown, tanks.frozen[seats], 0)
+    seen.respawn = tanks.respawn[seats]
+
+
+@inline
+def fill_own(own: Own[Ints, Mask], battle: Battle, sign: Ints) -> None:
+    """Show each tank itself."""
+    tanks, terms = battle.tanks, battle.terms
+    _fill_condition(own, tanks, tanks.seat, tanks.alive, sign)
+    own.alive = tanks.alive * 1
+    own.x = where(sign > 0, tanks.x, LAST_SPOT - tanks.x)
+    own.y = where(sign > 0, tanks.y, LAST_SPOT - tanks.y)
+    own.square_dx = (own.x + HALF_SQUARE & SQUARE - 1) - HALF_SQUARE
+    own.square_dy = (own.y + HALF_SQUARE & SQUARE - 1) - HALF_SQUARE
+    own.can_fire = can_fire(tanks) * 1
+    own.hidden = tanks.hidden * 1
+    own.on_sand = (tanks.alive & (tanks.footing == SAND)) * 1
+    own.on_ice = (tanks.alive & (tanks.footing == ICE)) * 1
+    own.glide = where(tanks.footing == ICE, tanks.glide, 0)
+    own.holds_shield = (tanks.held == SHIELD) * 1
+    own.holds_flight = (tanks.held == FLIGHT) * 1
+    own.holds_haste = (tanks.held == HASTE) * 1
+    own.holds_freeze = (tanks.held == FREEZE) * 1
+    own.lives = minimum(tanks.lives, LIVES_SHOWN) * (terms.lives > 0)
+    own.speed, own.damage, own.shell_speed = tanks.speed, tanks.damage, tanks.shell_speed
+
+    score = standing(battle)
+    best_rival = score * 0
+    for seat in each(terms.tank_count):
+        best_rival = maximum(best_rival, where(tanks.team != tanks[seat].team, score[seat], 0))
+    own.score = minimum(score, full_score(terms))
+    own.lead = maximum(-full_lead(terms), minimum(score - best_rival, full_lead(terms)))
+    own.time_left = score * 0 + (terms.duration - battle.tick)
+
+
+@inline
+def fill_other(seen: SeenTank[Ints, Mask], tanks: Tanks, seats: Ints, sign: Ints) -> None:
+    """Show each viewer the tank in one of `seats`, unless that is hidden from it."""
+    shown = tanks.alive[seats] & (~tanks.hidden[seats] | (tanks.team[seats] == tanks.team))
+    _fill_condition(seen, tanks, seats, shown, sign)
+    seen.visible = shown * 1
+    seen.dx = where(shown, (tanks.x[seats] - tanks.x) * sign, 0)
+    seen.dy = where(shown, (tanks.y[seats] - tanks.y) * sign, 0)
+
+
+@inline
+def fill_shell(
+    seen: SeenShell[Ints, Mask], shells: Shells, rows: Ints, shown: Mask, origin: Origin
+) -> None:
+    """Show each viewer the shell in one of `rows`."""
+    x, y, sign = origin
+    gain = where(shown, sign, 0)
+    unit_x, unit_y = unit(shells.facing)
+    seen.present = shown * 1
+    seen.dx = (shells.x[rows] - MUZZLE - x) * gain
+    seen.dy = (shells.y[rows] - MUZZLE - y) * gain
+    seen.vx = (unit_x * shells.speed)[rows] * gain
+    seen.vy = (unit_y * shells.speed)[rows] * gain
+
+
+@inline
+def fill_bonuses(seen: SeenBonuses, battle: Battle, origin: Origin) -> None:
+    """Show each viewer where the bonuses are, and which."""
+    x, y, sign = origin
+    nothing = sign * 0
+    for bonus_class in range(CLASS_COUNT):
+        bonus, place = battle.bonuses[bonus_class], seen.classes[bonus_class]
+        gain = sign * (bonus.kind != NO_BONUS)
+        place.stays = nothing + bonus.stays
+        place.dx, place.dy = (bonus.x - x) * gain, (bonus.y - y) * gain
+    automatic = nothing + battle.bonuses[AUTOMATIC_CLASS].kind
+    activated = nothing + battle.bonuses[ACTIVATED_CLASS].kind
+    on_field = seen.on_field
+    on_field.repair = (automatic == REPAIR) * 1
+    on_field.star = (automatic == STAR) * 1
+    on_field.rebirth = (automatic == REBIRTH) * 1
+    on_field.shield = (activated == SHIELD) * 1
+    on_field.flight = (activated == FLIGHT) * 1
+    on_field.haste = (activated == HASTE) * 1
+    on_field.freeze = (activated == FREEZE) * 1
+    on_field.experience = nothing + (battle.bonuses[EXPERIENCE_CLASS].kind == EXPERIENCE)

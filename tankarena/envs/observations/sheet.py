@@ -1,0 +1,158 @@
+"""The numbers in the "features" observation, in order.
+
+Kernels fill these tables with whole numbers, a row for each viewer. Each is then divided by its
+`Scale`. Names, order and bounds all come from the declarations here; docs/observations.md gives
+the meanings.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from tankarena.jit import B, Ints, Mask, N, Record, Records, Table
+from tankarena.maps.terrain import FIELD, HALF_SQUARE
+from tankarena.sim.constants import (
+    BONUS_CLASSES,
+    BONUS_STAYS,
+    FLIGHT_TIME,
+    FREEZE_TIME,
+    GLIDE,
+    HASTE_TIME,
+    HIT_RANGE,
+    LONGEST_FLIGHT,
+    MAX_STARS,
+    MAX_TANKS,
+    SECOND,
+    SHIELD_TIME,
+)
+
+NEAREST_SHELLS = 3
+LIVES_SHOWN = 5
+SCORE_SHOWN = 50  # points, where no number of them wins
+LEAD_SHOWN = 5
+DAMAGE_PER_POINT = 100  # where teams are ranked by damage
+_EXTRA_TIME = 5 * SECOND  # the most that a class adds to a bonus
+SHIELD_SHOWN = SHIELD_TIME + _EXTRA_TIME
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The value that is shown as 1: a number, or the name of one that depends on the rules."""
+
+    full: int | str = 1
+    signed: bool = False
+
+
+_FLAG, _SIGN = Scale(), Scale(signed=True)
+_LENGTH, _OFFSET = Scale(FIELD), Scale(FIELD, signed=True)
+_ASIDE = Scale(HIT_RANGE, signed=True)
+_VELOCITY = Scale(100 * LONGEST_FLIGHT, signed=True)
+
+
+class Condition(Table[N, B]):
+    """What anyone can see of a tank."""
+
+    facing_x: Annotated[N, _SIGN]
+    facing_y: Annotated[N, _SIGN]
+    armor: Annotated[N, Scale(250)]
+    stars: Annotated[N, Scale(MAX_STARS)]
+    reload: Annotated[N, Scale("reload")]
+    shield: Annotated[N, Scale(SHIELD_SHOWN)]
+    flight: Annotated[N, Scale(FLIGHT_TIME + _EXTRA_TIME)]
+    haste: Annotated[N, Scale(HASTE_TIME + _EXTRA_TIME)]
+    frozen: Annotated[N, Scale(FREEZE_TIME + _EXTRA_TIME)]
+    respawn: Annotated[N, Scale("respawn")]
+
+
+class Own(Condition[N, B]):
+    """The viewer itself, its score and the clock."""
+
+    alive: Annotated[N, _FLAG]
+    x: Annotated[N, _LENGTH]
+    y: Annotated[N, _LENGTH]
+    square_dx: Annotated[N, Scale(HALF_SQUARE, signed=True)]
+    square_dy: Annotated[N, Scale(HALF_SQUARE, signed=True)]
+    can_fire: Annotated[N, _FLAG]
+    hidden: Annotated[N, _FLAG]
+    on_sand: Annotated[N, _FLAG]
+    on_ice: Annotated[N, _FLAG]
+    glide: Annotated[N, Scale(GLIDE)]
+    holds_shield: Annotated[N, _FLAG]
+    holds_flight: Annotated[N, _FLAG]
+    holds_haste: Annotated[N, _FLAG]
+    holds_freeze: Annotated[N, _FLAG]
+    lives: Annotated[N, Scale(LIVES_SHOWN)]
+    speed: Annotated[N, Scale(130)]
+    damage: Annotated[N, Scale(80)]
+    shell_speed: Annotated[N, Scale(120)]
+    score: Annotated[N, Scale("score")]
+    lead: Annotated[N, Scale("lead", signed=True)]
+    time_left: Annotated[N, Scale("duration")]
+
+
+class Ray(Table[N, B]):
+    """What lies one way from the viewer."""
+
+    room: Annotated[N, _LENGTH]
+    range: Annotated[N, _LENGTH]
+    brick: Annotated[N, _FLAG]
+    enemy: Annotated[N, _FLAG]
+    ally: Annotated[N, _FLAG]
+    tank_aside: Annotated[N, _ASIDE]
+    danger: Annotated[N, _LENGTH]
+    danger_aside: Annotated[N, _ASIDE]
+
+
+class SeenShell(Table[N, B]):
+    """A shell, relative to the viewer."""
+
+    present: Annotated[N, _FLAG]
+    dx: Annotated[N, _OFFSET]
+    dy: Annotated[N, _OFFSET]
+    vx: Annotated[N, _VELOCITY]
+    vy: Annotated[N, _VELOCITY]
+
+
+class SeenBonus(Table[N, B]):
+    """One class's bonus, relative to the viewer."""
+
+    stays: Annotated[N, Scale(max(BONUS_STAYS))]
+    dx: Annotated[N, _OFFSET]
+    dy: Annotated[N, _OFFSET]
+
+
+class OnField(Table[N, B]):
+    """Which kinds of bonus are on the field."""
+
+    repair: Annotated[N, _FLAG]
+    star: Annotated[N, _FLAG]
+    rebirth: Annotated[N, _FLAG]
+    shield: Annotated[N, _FLAG]
+    flight: Annotated[N, _FLAG]
+    haste: Annotated[N, _FLAG]
+    freeze: Annotated[N, _FLAG]
+    experience: Annotated[N, _FLAG]
+
+
+class SeenBonuses(Record):
+    """All the bonuses."""
+
+    classes: Annotated[Records[SeenBonus[Ints, Mask]], len(BONUS_CLASSES)]
+    on_field: OnField[Ints, Mask]
+
+
+class SeenTank(Condition[N, B]):
+    """Another tank, relative to the viewer."""
+
+    visible: Annotated[N, _FLAG]
+    dx: Annotated[N, _OFFSET]
+    dy: Annotated[N, _OFFSET]
+
+
+class Sheet(Record):
+    """Everything but the terrain. A battle uses as many `others` as it has."""
+
+    own: Own[Ints, Mask]
+    rays: Annotated[Records[Ray[Ints, Mask]], 4]
+    shells: Annotated[Records[SeenShell[Ints, Mask]], NEAREST_SHELLS]
+    bonuses: SeenBonuses
+    others: Annotated[Records[SeenTank[Ints, Mask]], MAX_TANKS - 1]

@@ -1,0 +1,80 @@
+"""The options that every env takes, and what they settle."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict
+
+from tankarena.checks import choose, unknown
+from tankarena.envs.rewards import RewardChoice, RewardFunction, reward_weights
+from tankarena.envs.scenarios import Scenario, find_scenario
+from tankarena.envs.seats import Driver, assign_drivers
+from tankarena.maps import Map, MapChoice, builtin_names, find_maps
+from tankarena.sim.rules import Rules
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every env. docs/envs.md describes them."""
+
+    maps: MapChoice | None
+    rules: Rules | Mapping[str, Any] | None
+    opponent: Driver | None
+    teammate: Driver | None
+    seats: Mapping[str, Driver] | None
+    observation: Literal["features"]
+    rewards: RewardChoice
+    render_mode: str | None
+    render_size: int
+    render_hud: bool
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A scenario with its options checked and resolved."""
+
+    scenario: Scenario
+    rules: Rules
+    maps: list[Map]
+    drivers: list[Driver | None]  # by seat; None is the caller
+    reward_weights: dict[str, float]
+    reward_function: RewardFunction | None
+    render_mode: str | None
+    render_size: int
+    render_hud: bool
+
+    @property
+    def caller_seats(self) -> list[int]:
+        """The seats that the caller drives."""
+        return [seat for seat, driver in enumerate(self.drivers) if driver is None]
+
+    @property
+    def agents(self) -> list[str]:
+        """The names of the caller's seats."""
+        return [self.scenario.lineup.seats[seat].name for seat in self.caller_seats]
+
+
+def set_up(
+    scenario_name: str, options: Options, render_modes: list[str], *, one_learner: bool = False
+) -> Setup:
+    """Check and resolve a user's options."""
+    for name in options:
+        if name not in Options.__annotations__:
+            raise TypeError(unknown("option", name, Options.__annotations__))
+    choose("observation", options.get("observation", "features"), {"features": None})
+    if options.get("render_mode") is not None:
+        choose("render_mode", options["render_mode"], dict.fromkeys(render_modes))
+    if not isinstance(hud := options.get("render_hud", True), bool):
+        raise ValueError(f"render_hud must be True or False, not {hud!r}.")
+    scenario = find_scenario(scenario_name)
+    maps, rewards = options.get("maps"), options.get("rewards", "default")
+    given = options.get("seats"), options.get("opponent"), options.get("teammate")
+    return Setup(
+        scenario=scenario,
+        rules=scenario.rules_with(options.get("rules")),
+        maps=find_maps(builtin_names() if maps is None else maps),
+        drivers=assign_drivers(scenario.lineup, *given, one_learner),
+        reward_weights=reward_weights(rewards, scenario),
+        reward_function=rewards if callable(rewards) else None,
+        render_mode=options.get("render_mode"),
+        render_size=options.get("render_size", 512),
+        render_hud=hud,
+    )

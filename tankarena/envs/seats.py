@@ -1,0 +1,44 @@
+"""Who drives each seat."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tankarena.agents import BOTS
+from tankarena.checks import choose
+from tankarena.sim.opening import Lineup
+
+Policy: TypeAlias = Callable[[NDArray[np.float32]], ArrayLike]  # (n, features) -> (n,)
+Driver: TypeAlias = str | Policy
+
+DEFAULT_BOT = "hunter"
+
+
+def assign_drivers(
+    lineup: Lineup,
+    seats: Mapping[str, Driver] | None,
+    opponent: Driver | None,
+    teammate: Driver | None,
+    one_learner: bool,
+) -> list[Driver | None]:
+    """Return each seat's driver: None for the caller.
+
+    The caller has the first seat that `seats` leaves. `opponent` and `teammate` take the others,
+    by whose side they are on. What is still left is the caller's too, unless there is to be
+    `one_learner`.
+    """
+    if seats is not None and not isinstance(seats, Mapping):
+        raise ValueError(f'seats must be a dict such as {{"blue": "hunter"}}, not {seats!r}.')
+    for driver in (*(seats or {}).values(), *(d for d in (opponent, teammate) if d is not None)):
+        if not callable(driver):
+            choose("bot", driver, BOTS)
+    drivers: list[Driver | None] = lineup.assign(seats or {}, [None] * len(lineup.seats))
+    free = [index for index, driver in enumerate(drivers) if driver is None]
+    if one_learner and not free:
+        raise ValueError("seats gives every seat away, but a Gymnasium env needs one for you.")
+    for index in free[1:]:
+        given = teammate if lineup.seats[index].team == lineup.seats[free[0]].team else opponent
+        drivers[index] = DEFAULT_BOT if given is None and one_learner else given
+    return drivers

@@ -1,0 +1,88 @@
+"""The Gymnasium env."""
+
+from typing import Any, Unpack
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete
+from numpy.typing import NDArray
+
+from tankarena.envs.actions import checked_action
+from tankarena.envs.interface import METADATA, Interface
+from tankarena.envs.loop import RUNNING, TERMINATED
+from tankarena.envs.options import Options, set_up
+from tankarena.envs.snapshot import Snapshot
+from tankarena.sim.constants import ACTIONS
+
+Observation = NDArray[np.float32]
+
+
+class TankEnv(Interface, gymnasium.Env[Observation, Any]):
+    """One seat in one battle. `hunter` drives the other seats, unless options say otherwise.
+
+    Observation: `feature_layout` names each number.
+    Action: `move + 5 * trigger`. Move is stay, up, right, down or left; trigger is none, fire, or
+        use the held bonus.
+    Info: `alive`; the team's `score`; and `result`, which is 1 or -1 once it has won or lost.
+    """
+
+    metadata = METADATA
+
+    def __init__(self, scenario: str, **options: Unpack[Options]) -> None:
+        super().__init__(set_up(scenario, options, METADATA["render_modes"], one_learner=True))
+        self.observation_space = self.feature_layout.space()
+        self.action_space = Discrete(ACTIONS)
+        self._actions = np.zeros((1, 1), np.int64)
+        self._running = False
+        self._seeded_from: np.random.Generator | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Begin an episode. One seed settles this and all later ones."""
+        drawn = seed
+        if seed is None and self.np_random is not self._seeded_from:  # new, or set by the user
+            drawn = int(self.np_random.integers(1 << 63))
+        observations = self._episodes.reset([drawn])
+        super().reset(seed=None if seed is None else int(seed))
+        return self._arrive(observations)
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play one tick."""
+        if not self._running:
+            raise self._episode_is_over()
+        self._actions[0, 0] = checked_action(action, "this env")
+        observations = self._episodes.step(self._actions)
+        reward, info, ending = self._read_report()
+        return observations[0, 0], reward, ending == TERMINATED, False, info
+
+    def restore(self, saved: Snapshot) -> tuple[Observation, dict[str, Any]]:
+        """Go back to a snapshot, and return what is seen there."""
+        self._episodes.restore(saved)
+        return self._arrive(self._episodes.observe())
+
+    def render(self) -> Any:
+        """Return a picture or text, as `render_mode` says."""
+        return self._draw(self._episodes.battles()) if self.render_mode else None
+
+    def state(self) -> NDArray[np.float32]:
+        """Return the global state, for centralized critics."""
+        return self._episodes.state().reshape(-1)
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """Return a 1 for each action that has an effect."""
+        return self._episodes.action_masks().reshape(-1)
+
+    def events(self) -> dict[str, int]:
+        """Return the last tick's event counts."""
+        return {name: counts.item() for name, counts in self._episodes.events().items()}
+
+    def _arrive(self, observations: NDArray[np.float32]) -> tuple[Observation, dict[str, Any]]:
+        self._seeded_from = self.np_random
+        return observations[0, 0], self._read_report()[1]
+
+    def _read_report(self) -> tuple[float, dict[str, Any], int]:
+        reward, score, result, alive, _ = self._episodes.reports.item()
+        ending = self._episodes.endings.item()
+        self._running = ending == RUNNING
+        return reward, {"alive": alive, "score": score, "result": result}, ending

@@ -1,0 +1,74 @@
+"""An exact, picklable copy of the battles in an env."""
+
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.agents import Mind
+from tankarena.envs.loop import Slot
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """What `snapshot()` returns and `restore()` takes. It holds only plain data."""
+
+    format: int
+    scenario: str  # its env id, which has the rules' version
+    rules: dict[str, Any] = field(repr=False)
+    battles: int
+    # Each layout names every field, so that a later format can take the bytes over.
+    slot_layout: list[Any] = field(repr=False)
+    mind_layout: list[Any] = field(repr=False)
+    slots: bytes = field(repr=False)
+    minds: dict[int, bytes] = field(repr=False)  # by seat
+    checksum: int = field(repr=False)
+
+
+_SLOT_LAYOUT, _MIND_LAYOUT = Slot.dtype.descr, Mind.dtype.descr
+
+
+def take_snapshot(
+    scenario: str, rules: dict[str, Any], slots: NDArray[Any], minds: dict[int, NDArray[Any]]
+) -> Snapshot:
+    """Copy the slots, and the minds of the bots in some seats."""
+    slot_bytes = slots.tobytes()
+    mind_bytes = {seat: raw(column).tobytes() for seat, column in minds.items()}
+    checksum = _checksum(slot_bytes, mind_bytes)
+    layouts = _SLOT_LAYOUT, _MIND_LAYOUT
+    return Snapshot(FORMAT, scenario, rules, len(slots), *layouts, slot_bytes, mind_bytes, checksum)
+
+
+def check_snapshot(saved: object, scenario: str, rules: dict[str, Any], battles: int) -> None:
+    """Raise unless `saved` is a sound snapshot of an env like this."""
+    if not isinstance(saved, Snapshot):
+        raise TypeError(f"restore() takes what snapshot() returns, not a {type(saved).__name__}.")
+    if (saved.format, saved.slot_layout, saved.mind_layout) != (FORMAT, _SLOT_LAYOUT, _MIND_LAYOUT):
+        raise ValueError(
+            f"The snapshot, of format {saved.format}, is from another version of tankarena."
+        )
+    if saved.scenario != scenario:
+        raise ValueError(f"The snapshot is of {saved.scenario}, but this env is {scenario}.")
+    if saved.rules != rules:
+        names = ", ".join(name for name in rules if saved.rules.get(name) != rules[name])
+        raise ValueError(f"The snapshot's rules differ from this env's in: {names}.")
+    if saved.battles != battles:
+        raise ValueError(f"The snapshot holds {saved.battles} battles, but this env has {battles}.")
+    if saved.checksum != _checksum(saved.slots, saved.minds):
+        raise ValueError("The snapshot is damaged: its checksum does not match.")
+
+
+def raw(records: NDArray[Any]) -> NDArray[np.void]:
+    """View records as blobs, which NumPy copies whole instead of field by field."""
+    return records.view(f"V{records.itemsize}")
+
+
+def _checksum(slots: bytes, minds: dict[int, bytes]) -> int:
+    checksum = zlib.crc32(slots)
+    for content in minds.values():
+        checksum = zlib.crc32(content, checksum)
+    return checksum

@@ -1,0 +1,57 @@
+"""The native Gymnasium vector env."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from tankarena.envs.batch import Batched, Flags, Info, Seeds
+from tankarena.envs.episodes import Observations
+from tankarena.envs.interface import METADATA
+from tankarena.envs.options import Options, set_up
+
+
+class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):
+    """One seat in each of many battles. It equals `SyncVectorEnv` over single envs."""
+
+    _reward_type = np.float64
+
+    def __init__(
+        self,
+        scenario: str,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        threads: int = 1,
+        **options: Unpack[Options],
+    ) -> None:
+        setup = set_up(scenario, options, METADATA["render_modes"], one_learner=True)
+        super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observations, Info]:
+        """Begin new episodes: everywhere, or where `options["reset_mask"]` is true."""
+        first = super().reset(seed=seed, options=options)
+        if isinstance(seed, int):
+            VectorEnv.reset(self, seed=seed)  # for wrappers that draw from `np_random`
+        return first
+
+    def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:
+        return by_seat[:, 0]
+
+    def _info(self, valid: Flags | None = None) -> Info:
+        """Add Gymnasium's `_key` masks, and blank what they rule out."""
+        info = super()._info()
+        for key in list(info):
+            if valid is None:
+                info[f"_{key}"] = np.ones(self.num_envs, bool)
+            else:
+                info[key][~valid], info[f"_{key}"] = 0, valid.copy()
+        return info

@@ -1,0 +1,93 @@
+import gymnasium as gym
+import numpy as np
+import pytest
+
+import tankarena
+from tests.envs.helpers import field_of, place, play_out, random_actions
+
+
+def charge(obs, rng=np.random.default_rng(0)):  # noqa: B008
+    """Drive at the enemy's home, weaving and firing, so that much happens."""
+    return rng.choice([6, 6, 6, 7, 9, 8, 11], size=obs.shape[:2])
+
+
+def test_the_default_is_zero_sum_between_teams_and_a_weighted_sum_of_events():
+    env = tankarena.BatchEnv("Teams", 128, rules={"duration": 60})
+    obs, _ = env.reset(seed=0)
+    totals = dict.fromkeys(tankarena.EVENTS, 0)
+    for _ in range(900):
+        obs, rewards, *_ = env.step(charge(obs))
+        events = env.events()
+        weighted = sum(weight * events[name] for name, weight in env.reward_weights.items())
+        np.testing.assert_allclose(rewards, weighted, atol=1e-6)
+        np.testing.assert_allclose(rewards.sum(axis=1), 0, atol=1e-5)
+        totals = {name: totals[name] + events[name].sum() for name in totals}
+    assert all(totals.values())
+
+
+def test_a_shared_kill_is_zero_sum_too():
+    env = tankarena.BatchEnv("Teams", maps=field_of(), rules={"spawn_shield": 0})
+    env.reset(seed=0)
+    place(env, 3, x=100, y=100, armor=10)
+    place(env, 0, x=100, y=116, facing=0)
+    place(env, 1, x=84, y=100, facing=1)
+    rewards = env.step([[5, 5, 0, 0, 0, 0]])[1]
+    assert env.events()["kills"].tolist() == [[1, 1, 0, 0, 0, 0]]
+    assert rewards.sum() == pytest.approx(0, abs=1e-7)
+
+
+@pytest.mark.parametrize("scenario", ["Duel", "Teams"])
+def test_the_result_dominates_the_default(scenario):
+    results, returns = play_out(tankarena.BatchEnv(scenario, 256), charge)
+    assert (results != 0).sum() > 20
+    assert (np.sign(returns[results != 0, 0]) == results[results != 0]).all()
+
+
+def test_sparse_pays_the_result_alone():
+    results, returns = play_out(tankarena.BatchEnv("Duel", 128, rewards="sparse"), charge)
+    assert set(results) == {-1, 0, 1}
+    assert (returns == np.stack([results, -results], axis=1)).all()
+
+
+@pytest.mark.parametrize(
+    "farmer",
+    [
+        pytest.param(lambda obs: np.zeros(obs.shape[:2], int), id="stalling"),
+        pytest.param(lambda obs: 5 + random_actions(*obs.shape[:2]) % 5, id="shooting bricks"),
+        pytest.param(charge, id="trading deaths"),
+    ],
+)
+def test_farmers_earn_less_than_any_winner(farmer):
+    env = tankarena.BatchEnv("Duel", 128, rules={"points_to_win": None})
+    _, farmed = play_out(env, farmer)
+    results, returns = play_out(env, charge)
+    assert farmed.mean() == pytest.approx(0, abs=1e-6)
+    assert returns[results == 1, 0].min() > 0.5
+
+
+def test_a_function_of_the_events_equals_the_same_weights():
+    choices = [{"shots": 0.5, "deaths": -2}, lambda e: 0.5 * e["shots"] - 2 * e["deaths"]]
+    envs = [gym.make_vec("tankarena/Duel-v0", 16, rewards=choice) for choice in choices]
+    rewards = []
+    for env in envs:
+        env.reset(seed=0)
+        rewards.append(np.array([env.step(actions)[1] for actions in random_actions(500, 16)]))
+    assert (rewards[0] == rewards[1]).all()
+    assert {0.5, -2} <= set(rewards[0].flat)
+
+
+def test_a_function_pays_nothing_for_an_autoreset_step():
+    env = tankarena.BatchEnv("Duel", rules={"duration": 0.2}, rewards=lambda e: e["shots"] + 1)
+    env.reset()
+    assert [env.step([[0, 0]])[1][0, 0] for _ in range(5)] == [1, 1, 1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [(lambda events: 1, "shape"), (lambda events: events["shots"] * np.nan, "NaN")],
+)
+def test_a_function_that_answers_wrongly(function, message):
+    env = tankarena.BatchEnv("Duel", rewards=function)
+    env.reset()
+    with pytest.raises(ValueError, match=message):
+        env.step([[0, 0]])

@@ -1,0 +1,235 @@
+"""One seed gives one trace, wherever and however it is played."""
+
+import hashlib
+import json
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.vector import AutoresetMode
+
+import tankarena
+from tests.envs.helpers import MAPS, SCENARIOS, random_actions
+
+BOTS = {"opponent": "hunter", "teammate": "random"}
+SHORT = {"rules": {"duration": 20}}
+STEPS = 700  # into the third episode
+ACTIONS = random_actions(STEPS)
+
+
+def row(obs, reward, terminated, info):
+    scores = (int(info[key]) for key in ("alive", "score", "result"))
+    return obs.tobytes(), np.float32(reward), bool(terminated), *scores
+
+
+def gymnasium_trace(scenario, seed, **options):
+    env = gym.make(f"tankarena/{scenario}-v0", **BOTS | SHORT | options)
+    env.reset(seed=seed)
+    trace, ended = [], False
+    for action in ACTIONS:
+        if ended:
+            (obs, info), reward, ended = env.reset(), 0, False
+        else:
+            obs, reward, ended, _, info = env.step(action)
+        env.render()
+        trace.append(row(obs, reward, ended, info))
+    return trace
+
+
+def parallel_trace(scenario, seed):
+    env = tankarena.parallel_env(scenario, **BOTS, **SHORT)
+    env.reset(seed=seed)
+    trace, (agent,) = [], env.agents
+    for action in ACTIONS:
+        if env.agents:
+            obs, rewards, ended, _, infos = env.step({agent: action})
+        else:
+            (obs, infos), rewards, ended = env.reset(), {agent: 0}, {agent: False}
+        trace.append(row(obs[agent], rewards[agent], ended[agent], infos[agent]))
+    return trace
+
+
+def aec_trace(scenario, seed):
+    env = tankarena.env(scenario, **BOTS, **SHORT)
+    env.reset(seed=seed)
+    trace, ended = [], False
+    for action in ACTIONS:
+        env.reset() if ended else env.step(action)
+        obs, reward, ended, _, info = env.last()
+        trace.append(row(obs, reward, ended, info))
+    return trace
+
+
+def batched_trace(env, seed, slot):
+    obs, _ = env.reset(seed=seed - slot)
+    trace = []
+    for step, action in enumerate(ACTIONS):
+        actions = random_actions(*obs.shape[:-1], seed=step)
+        actions[slot] = action
+        obs, rewards, ended, _, info = env.step(actions)
+        own_info = {key: values[slot].item() for key, values in info.items()}
+        trace.append(row(obs[slot], rewards[slot].item(), ended[slot], own_info))
+    return trace
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_every_interface_slot_and_thread_count_gives_one_trace(scenario):
+    expected = gymnasium_trace(scenario, 1000)
+    assert sum(step[2] for step in expected) >= 2
+    assert gymnasium_trace(scenario, 1000, render_mode="rgb_array", render_size=64) == expected
+    assert parallel_trace(scenario, 1000) == expected
+    assert aec_trace(scenario, 1000) == expected
+    vector = gym.make_vec(f"tankarena/{scenario}-v0", 5, **BOTS, **SHORT)
+    assert batched_trace(vector, 1000, slot=3) == expected
+    for size, slot, threads in [(1, 0, 1), (400, 399, 3)]:
+        batch = tankarena.BatchEnv(scenario, size, threads=threads, **BOTS, **SHORT)
+        assert batched_trace(batch, 1000, slot) == expected
+
+
+def test_every_seat_gets_the_same_in_pettingzoo_and_in_a_batch():
+    batch, parallel, aec = (
+        make("Teams") for make in (tankarena.BatchEnv, tankarena.parallel_env, tankarena.env)
+    )
+    for env in (batch, parallel, aec):
+        env.reset(seed=4)
+    for actions in random_actions(300, 6):
+        obs, rewards, *_ = batch.step(actions[None])
+        seen, paid, *_, infos = parallel.step(dict(zip(batch.agents, actions, strict=True)))
+        for action in actions:
+            aec.step(action)
+        for seat, agent in enumerate(batch.agents):
+            assert obs[0, seat].tobytes() == seen[agent].tobytes() == aec.observe(agent).tobytes()
+            assert rewards[0, seat] == np.float32(paid[agent]) == np.float32(aec.rewards[agent])
+            assert (batch.action_masks()[0, seat] == infos[agent]["action_mask"]).all()
+    assert (batch.state()[0] == parallel.state()).all()
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_the_vector_env_equals_sync_vector_env(mode):
+    options = {"rules": {"duration": 20, "points_to_win": 1}, "max_episode_steps": 150}
+    native = gym.make_vec("tankarena/Duel-v0", 6, autoreset_mode=mode, **options)
+    wrapped = gym.make_vec("tankarena/Duel-v0", 6, "sync", {"autoreset_mode": mode}, **options)
+    assert native.metadata["autoreset_mode"] is native.autoreset_mode is mode
+    assert native.observation_space == wrapped.observation_space
+    seeds = [5, 1, 9, 2, 2, 7]
+    assert data_equivalence(native.reset(seed=seeds), wrapped.reset(seed=seeds), exact=True)
+    endings = set()
+    for actions in random_actions(500, 6):
+        step = native.step(actions)
+        assert data_equivalence(step, wrapped.step(actions), exact=True)
+        endings |= set(zip(step[2].tolist(), step[3].tolist(), strict=True))
+        if mode is AutoresetMode.DISABLED and (done := step[2] | step[3]).any():
+            options = {"reset_mask": done}
+            assert data_equivalence(native.reset(options=options), wrapped.reset(options=options))
+    assert {(True, False), (False, True)} <= endings
+
+
+def test_a_seed_settles_later_episodes_and_seeds_differ():
+    env = gym.make("tankarena/Teams-v0")
+
+    def openings(seed):
+        env.reset(seed=seed)
+        return [env.reset()[0].tobytes() for _ in range(5)]
+
+    assert openings(1) == openings(1) != openings(2)
+
+
+def test_np_random_can_seed_the_single_env():
+    def opening(seed):
+        env = gym.make("tankarena/Teams-v0")
+        env.reset()
+        env.np_random = np.random.default_rng(seed)
+        return env.reset()[0].tobytes()
+
+    assert opening(1) == opening(1) != opening(2)
+
+
+def test_unseeded_envs_differ():
+    first, second = (tankarena.BatchEnv("Teams", 8).reset()[0] for _ in range(2))
+    assert (first != second).any()
+
+
+def test_nothing_survives_a_reset():
+    clean, dirty = (tankarena.BatchEnv("Teams", 4, **BOTS) for _ in range(2))
+    for memory in (dirty._episodes._slots, dirty._episodes._minds):
+        bytes_ = memory.view(np.uint8)
+        bytes_[:] = np.random.default_rng(0).integers(256, size=bytes_.shape)
+    assert batched_trace(dirty, 7, 2) == batched_trace(clean, 7, 2)
+
+
+def digest(scenario, steps=1500, battles=8, **options):
+    env = tankarena.BatchEnv(scenario, battles, **{"opponent": "hunter"} | options)
+    obs, _ = env.reset(seed=0)
+    total = hashlib.sha256()
+    for step in range(steps):
+        actions = (np.arange(obs[..., 0].size) * 7 + step // 5 * 4 + step % 2 * 5) % 15
+        obs, rewards, *_ = env.step(actions.reshape(obs.shape[:2]))
+        total.update((obs + 0).tobytes() + rewards.tobytes())
+    total.update(json.dumps(env.describe()).encode() + env.state().tobytes())
+    return total.hexdigest()[:16]
+
+
+# Once these ids are released, a change to any digest calls for a new version in them.
+STORED = {
+    "tankarena/Duel-v0": "",
+    "tankarena/Teams-v0": "",
+    "tankarena/Battle-v0": "",
+    "tankarena/Blitz-v0": "",
+}
+
+
+@pytest.mark.parametrize("scenario", tankarena.SCENARIOS.values(), ids=SCENARIOS)
+def test_the_stored_trace_of_this_version(scenario):
+    assert digest(scenario.name, maps=MAPS) == STORED[scenario.env_id]
+
+
+CHANGES = [
+    {"maps": "open-1"},
+    {"opponent": "random"},
+    {"teammate": "idle"},
+    {"seats": {"blue_1": "idle"}},
+    {"rewards": "sparse"},
+    {"max_episode_steps": 100},
+    {"autoreset_mode": "same_step"},
+    *(
+        {"rules": {"duration": 60, "lives": 3, name: value}}
+        for name, value in {
+            "duration": 50,
+            "points_to_win": 2,
+            "lives": 2,
+            "ranking": "damage",
+            "reload": 1,
+            "respawn_delay": 1,
+            "spawn_shield": 0,
+            "friendly_fire": True,
+            "bonuses": False,
+            "experience": False,
+            "rebirth": False,
+        }.items()
+    ),
+    *(
+        {"rules": {"duration": 60, "lives": 3, "tanks": {"blue": {name: value}}}}
+        for name, value in tankarena.TankClass(
+            speed=120, armor=200, damage=60, shell_speed=110, ricochet=30, luck=30, bonus_time=5
+        )
+    ),
+]
+
+
+def test_every_option_changes_the_trace():
+    usual = {"rules": {"duration": 60, "lives": 3}}
+    digests = [digest("Teams", 1000, **usual | change) for change in [{}, *CHANGES]]
+    assert [change for change, d in zip(CHANGES, digests[1:], strict=True) if d == digests[0]] == []
+
+
+def test_returned_arrays_are_the_callers_own():
+    env = tankarena.BatchEnv("Teams", 128)  # large enough that memory is reused
+    env.reset(seed=0)
+    views, copies = [], []
+    for actions in random_actions(12, 128, 6):
+        obs, rewards, terminated, truncated, info = env.step(actions)
+        kept = [obs[3, 1], rewards, terminated, truncated, *info.values(), env.state()[0]]
+        views += kept
+        copies += [array.copy() for array in kept]
+    assert all((view == copy).all() for view, copy in zip(views, copies, strict=True))

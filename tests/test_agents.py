@@ -1,0 +1,80 @@
+"""The game rewards skill, and favours no side."""
+
+import numpy as np
+import pytest
+
+import tankarena
+from tests.envs.helpers import MAPS, SCENARIOS, field_of, place, play_out, turret
+
+LAYOUT = tankarena.BatchEnv("Duel").feature_layout
+RIVALS = {
+    "idle": ("idle", 0.95),
+    "random": ("random", 0.95),
+    "holds fire": (lambda obs: np.full(len(obs), 5), 0.7),
+    "turns and fires": (turret(LAYOUT), 0.7),
+}
+
+
+@pytest.mark.parametrize("field", MAPS)
+@pytest.mark.parametrize("name", RIVALS)
+def test_hunter_wins_duels_from_both_sides(field, name):
+    rival, share = RIVALS[name]
+    for side, win in (("red", 1), ("blue", -1)):
+        env = tankarena.BatchEnv("Duel", 100, maps=field, seats={side: "hunter", "all": rival})
+        assert (play_out(env)[0] == win).mean() >= share
+
+
+@pytest.mark.parametrize("field", MAPS)
+def test_hunter_seldom_draws_with_itself(field):
+    results, _ = play_out(tankarena.BatchEnv("Duel", 300, maps=field, seats={"all": "hunter"}))
+    assert (results == 0).mean() < 0.2
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_hunter_beats_random_in_every_scenario(scenario):
+    first = tankarena.SCENARIOS[scenario].lineup.team_names[0]
+    env = tankarena.BatchEnv(scenario, 100, seats={first: "hunter", "all": "random"})
+    assert (play_out(env)[0] == 1).mean() >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("bot", "scenario", "rules"),
+    [
+        ("hunter", "Duel", {"points_to_win": 1}),
+        ("random", "Teams", {"points_to_win": 1, "duration": 60}),
+    ],
+)
+def test_neither_side_is_favoured(bot, scenario, rules):
+    close_quarters = field_of(
+        spawns={"red": [[5, 9], [7, 9], [9, 9]], "blue": [[10, 6], [8, 6], [6, 6]]}
+    )
+    maps = MAPS if bot == "hunter" else close_quarters
+    env = tankarena.BatchEnv(scenario, 20_000, maps=maps, rules=rules, seats={"all": bot})
+    results, _ = play_out(env)
+    decided = results[results != 0]
+    assert len(decided) > 10_000
+    assert abs(decided.mean()) < 4 / np.sqrt(len(decided))
+
+
+def test_hunter_shoots_through_brick_and_goes_round_steel_and_water():
+    walls = [(x, 4, "#") for x in range(16)]
+    walls += [(x, 8, "@") for x in range(1, 16)] + [(x, 11, "~") for x in range(15)]
+    env = tankarena.BatchEnv(
+        "Duel", 50, maps=field_of(*walls), rules={"points_to_win": 1},
+        seats={"red": "hunter", "blue": "idle"},
+    )  # fmt: skip
+    assert (play_out(env)[0] == 1).all()
+
+
+def test_hunter_steps_out_of_a_shells_path():
+    env = tankarena.BatchEnv(
+        "Duel", 50, maps=field_of(), rules={"spawn_shield": 0}, opponent="hunter"
+    )
+    env.reset(seed=0)
+    for slot in range(50):
+        place(env, 0, slot, x=100, y=220)
+        place(env, 1, slot, x=106, y=20, reload=999)
+    env.step(np.full((50, 1), 5))
+    for _ in range(25):
+        env.step(np.zeros((50, 1), int))
+    assert np.mean([env.describe(slot)["tanks"][1]["armor"] == 100 for slot in range(50)]) > 0.8

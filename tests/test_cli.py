@@ -1,0 +1,74 @@
+import sys
+
+import av
+import pytest
+from PIL import Image
+
+from tankarena.cli import main
+from tests.envs.helpers import field_of
+
+
+@pytest.fixture
+def tankarena_command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def call(line):
+        monkeypatch.setattr(sys, "argv", ["tankarena", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or capsys.readouterr().out
+
+    return call
+
+
+def test_run_prints_the_result_and_a_seed_repeats_it(tankarena_command):
+    line = "run Duel --red idle --blue hunter --map open-1 --seed 5"
+    out = tankarena_command(line)
+    assert out.startswith("Duel on open-1, seed 5: blue wins after")
+    assert tankarena_command(line) == out
+
+
+def test_run_a_free_for_all_on_a_map_file(tankarena_command):
+    field_of().save("plain.json")
+    out = tankarena_command("run Battle --blue idle --map plain.json --seed 0 --rule tanks=rare")
+    assert "on plain, seed 0: tank_0 wins" in out
+    assert out.count("idle") == 5
+
+
+def test_run_films_the_same_battle(tankarena_command):
+    line = "run Teams --seed 1 --rule duration=4 --size 256"
+    plain = tankarena_command(line)
+    assert tankarena_command(f"{line} --video a.mp4") == f"{plain}Wrote a.mp4\n"
+    with av.open("a.mp4") as video:
+        assert video.streams.video[0].codec_context.name == "h264"
+        frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
+    assert len(frames) == 60 + 30
+    assert frames[0].std() > 20
+    assert (frames[0] != frames[50]).any()
+    tankarena_command(f"{line} --video a.gif")
+    with Image.open("a.gif") as gif:
+        assert gif.n_frames > 50
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run Team", "Did you mean 'Teams'?"),
+        ("run --red hunt", "Did you mean 'hunter'?"),
+        ("run --map nowhere.json", "Unknown map 'nowhere.json'"),
+        ("run --rule duration", "NAME=VALUE"),
+        ("run --rule duration=-1", "duration"),
+        ("run --seed -1", "seed must be"),
+        ("run --video a.avi", ".mp4"),
+        ("run --video missing/a.mp4", "folder does not exist"),
+    ],
+)
+def test_a_mistake_is_a_message_and_leaves_no_file(tankarena_command, tmp_path, line, message):
+    assert message in tankarena_command(line)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_bench_prints_every_row(tankarena_command):
+    out = tankarena_command("bench --quick")
+    for row in ("CartPole", "BatchEnv", "make_vec", "gym.make", "parallel_env", "render", "mp4"):
+        assert row in out
