@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.jit import Ints, inline, where
+from tankarena.jit import BLOCK, Ints, inline, where
 from tankarena.sim.constants import ACTIONS, FIRE, HOLD, MOVES, NO_BONUS, STAY, USE
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Tanks
 
 _MOVE, _TRIGGER = np.arange(ACTIONS) % MOVES, np.arange(ACTIONS) // MOVES
 
-# The same action after a half turn.
-TURNED = np.array([STAY, 3, 4, 1, 2])[_MOVE] + MOVES * _TRIGGER
+# The same action after a half turn, padded to be read as lanes.
+TURNED = np.resize(np.array([STAY, 3, 4, 1, 2])[_MOVE] + MOVES * _TRIGGER, BLOCK).astype(np.int32)
 
 # The mask for each value of `abilities`, which has a bit for each trigger.
 MASKS = (np.arange(8)[:, None] >> _TRIGGER & 1).astype(np.int8)

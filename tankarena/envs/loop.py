@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from tankarena.agents import Mind, decide, wake
 from tankarena.envs.actions import TURNED, abilities
-from tankarena.envs.observations.features import Viewers, observe
+from tankarena.envs.observations.features import Viewers, fetch_ahead, observe
 from tankarena.envs.observations.global_state import write_state
 from tankarena.jit import (
+    BLOCK,
     Ints,
     Record,
     Records,
@@ -20,7 +21,6 @@ from tankarena.jit import (
     kernel,
     load,
     members,
-    prefetch,
     typed,
     where,
 )
@@ -84,21 +84,26 @@ def advance(
     for position in range(len(chosen)):
         index = chosen[position]
         slot, bots = typed(slots, Slot)[index], typed(minds[index], Mind)
-        prefetch(typed(slots, Slot)[chosen[min(position + 1, len(chosen) - 1)]], 0, _HOT_BYTES)
+        upcoming = typed(slots, Slot)[chosen[min(position + 1, len(chosen) - 1)]].battle
+        fetch_ahead(upcoming, 0)
+        fetch_ahead(upcoming, 1)
         if endings[index] != RUNNING:
             _begin_episode(plan, slot, bots, typed(openings, Battle))
         else:
             tick(slot.battle, _gather_actions(plan, slot.battle, bots, actions[index]))
+        fetch_ahead(upcoming, 2)
+        fetch_ahead(upcoming, 3)
         endings[index] = _report(plan, slot.battle, typed(reports[index], Report))
         if plan.viewers.count:
-            observe(slot.battle, plan.viewers, observations[index])
+            observe(slot.battle, plan.viewers, observations[index], upcoming)
 
 
 @entry_point
 def observe_slots(viewers: NDArray[Any], slots: NDArray[Any], out: NDArray[np.float32]) -> None:
     """Write what some seats see in every slot, as it stands."""
     for index in range(len(slots)):
-        observe(typed(slots, Slot)[index].battle, typed(viewers, Viewers)[0], out[index])
+        battle = typed(slots, Slot)[index].battle
+        observe(battle, typed(viewers, Viewers)[0], out[index], battle)
 
 
 @entry_point
@@ -137,9 +142,8 @@ def _gather_actions(
     seats = battle.tanks.seat
     actions = seats * 0
     for column in each(plan.steered_count):
-        seat, action = plan.steered[column], given[column]
-        action = where(plan.viewers.signs[seat] < 0, TURNED[action], action)
-        actions = where(seats == seat, action, actions)
+        actions = where(seats == plan.steered[column], given[column], actions)
+    actions = where(load(plan.viewers.signs, 0, MAX_TANKS) < 0, load(TURNED, 0, BLOCK)[actions], actions)
     for bot in each(plan.bot_count):
         seat = plan.bot_seats[bot]
         actions = where(seats == seat, decide(plan.bots[bot], battle, seat, minds[bot]), actions)

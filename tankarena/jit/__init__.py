@@ -1,6 +1,6 @@
 """All that is particular to numba. Every function here also runs as plain Python."""
 
-from tankarena.jit.bits import each, leading_zeros, members, trailing_zeros
+from tankarena.jit.bits import as_word, bit_length, each, members, trailing_zeros
 from tankarena.jit.blocks import BLOCK, load, load_rows, store
 from tankarena.jit.compiler import entry_point, inline, kernel
 from tankarena.jit.lanes import Ints, Mask, any_of, bits_of, maximum, minimum, smallest, where
@@ -17,6 +17,8 @@ __all__ = [
     "Records",
     "Table",
     "any_of",
+    "as_word",
+    "bit_length",
     "bits_of",
     "cells",
     "copy_record",
@@ -24,7 +26,6 @@ __all__ = [
     "entry_point",
     "inline",
     "kernel",
-    "leading_zeros",
     "load",
     "load_rows",
     "local",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -13,15 +14,24 @@ from tankarena.jit.lanes import LanesType, Mask, bits_of, pack_mask
 from tankarena.jit.primitives import compiles_to
 
 
-def trailing_zeros(word: np.uint64 | int) -> int:
-    """Count the zeros below the lowest set bit: 64 for an empty word."""
+def as_word(number: Any) -> Any:
+    """Make a 64-bit word, or lanes of them, of what is not negative."""
+    return np.uint64(number)
+
+
+def trailing_zeros(word: Any) -> Any:
+    """Count the zeros below the lowest set bit of a word, or of each: 64 for an empty one."""
+    if isinstance(word, np.ndarray):
+        return np.array([trailing_zeros(one) for one in word])
     bits = int(word)
     return (bits & -bits).bit_length() - 1 if bits else 64
 
 
-def leading_zeros(word: np.uint64) -> int:
-    """Count the zeros above the highest set bit: 64 for an empty word."""
-    return 64 - int(word).bit_length()
+def bit_length(word: Any) -> Any:
+    """Count the bits up to the highest set one of a word, or of each."""
+    if isinstance(word, np.ndarray):
+        return np.array([bit_length(one) for one in word])
+    return int(word).bit_length()
 
 
 def members(chosen: Mask | int) -> Iterator[int]:
@@ -35,14 +45,34 @@ def each(count: int) -> Iterator[int]:
     return iter(range(count))
 
 
-@compiles_to(trailing_zeros, lambda word: types.int64 if word.bitwidth == 64 else None)
+def _like(operand: Any, lane_item: Any, scalar: Any) -> Any:
+    return LanesType(lane_item, operand.width) if isinstance(operand, LanesType) else scalar
+
+
+@compiles_to(as_word, lambda number: _like(number, types.uint64, types.uint64))
+def _as_word(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return context.cast(builder, values[0], signature.args[0], signature.return_type)
+
+
+def _count_zeros(instruction: str, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    source = signature.args[0]
+    word = context.cast(builder, values[0], source, _like(source, types.uint64, types.uint64))
+    lanes = f"v{source.width}" if isinstance(source, LanesType) else ""
+    kind = ir.FunctionType(word.type, [word.type, cgutils.bool_t])
+    count = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{instruction}.{lanes}i64")
+    zeros = builder.call(count, [word, cgutils.false_bit])
+    return builder.trunc(zeros, context.get_value_type(signature.return_type))
+
+
+@compiles_to(trailing_zeros, lambda word: _like(word, types.int32, types.int64))
 def _trailing_zeros(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.cttz(values[0], cgutils.false_bit)
+    return _count_zeros("cttz", context, builder, signature, values)
 
 
-@compiles_to(leading_zeros, lambda word: types.int64 if word.bitwidth == 64 else None)
-def _leading_zeros(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.ctlz(values[0], cgutils.false_bit)
+@compiles_to(bit_length, lambda word: _like(word, types.int32, types.int64))
+def _bit_length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    all_bits = context.cast(builder, cgutils.intp_t(64), types.int64, signature.return_type)
+    return builder.sub(all_bits, _count_zeros("ctlz", context, builder, signature, values))
 
 
 class _MembersType(types.SimpleIteratorType):  # type: ignore[misc]

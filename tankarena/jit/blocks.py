@@ -6,6 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.np.numpy_support import as_dtype
 from numpy.typing import NDArray
 
 from tankarena.jit.lanes import Ints, LanesType, shuffle
@@ -13,11 +14,12 @@ from tankarena.jit.primitives import compiles_to
 
 BLOCK = 16  # lanes in the widest vector
 _ROWS = 8
+_KEPT = (np.float32, np.uint64)  # every other kind of lane is an int32
 
 
 def load(array: NDArray[Any], start: int, width: int) -> Ints:
-    """Read a constant number of integers, or of float32s, as lanes."""
-    return array[start : start + width].astype(np.float32 if array.dtype.kind == "f" else int)
+    """Read a constant number of items as lanes."""
+    return array[start : start + width].astype(array.dtype if array.dtype in _KEPT else int)
 
 
 def store(array: NDArray[Any], start: int, lanes: NDArray[Any]) -> None:
@@ -45,7 +47,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, step: int,
 def _load_type(array: Any, start: Any, width: Any) -> Any:
     if array.layout != "C" or not isinstance(width, types.IntegerLiteral):
         return None
-    item = types.float32 if array.dtype == types.float32 else types.int32
+    item = array.dtype if as_dtype(array.dtype) in _KEPT else types.int32
     return LanesType(item, width.literal_value)
 
 

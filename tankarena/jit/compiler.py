@@ -20,7 +20,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 def kernel(function: F) -> F:
     """Let compiled code call `function`. Called from Python, it stays plain Python."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, register_jitable(forceinline=False, **_OPTIONS)(function))
 
 
 def inline(function: F) -> F:

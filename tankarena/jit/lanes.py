@@ -58,7 +58,7 @@ def any_of(mask: Mask) -> bool:
 
 
 class LanesType(types.Type):  # type: ignore[misc]
-    """numba's type for lanes of int32, float32 or boolean."""
+    """numba's type for lanes of int32, uint64, float32 or boolean."""
 
     def __init__(self, dtype: Any, width: int) -> None:
         self.dtype, self.width = dtype, width
@@ -67,7 +67,7 @@ class LanesType(types.Type):  # type: ignore[misc]
 
 @register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    """In memory every lane takes 32 bits, a mask's too."""
+    """In memory a mask takes 32 bits a lane."""
 
     def __init__(self, manager: Any, lanes: LanesType) -> None:
         self.is_mask = lanes.dtype == types.boolean
@@ -104,8 +104,9 @@ def _widen(context: Any, builder: Any, source: Any, target: Any, value: Any) -> 
         raise TypeError(f"Cannot convert {source} to {target}.")
     if source.dtype == types.boolean:
         value = builder.zext(value, ir.VectorType(cgutils.int32_t, target.width))
-    if target.dtype == types.float32:
-        value = builder.sitofp(value, context.get_value_type(target))
+    if target.dtype != types.int32:
+        convert = builder.sitofp if target.dtype == types.float32 else builder.zext
+        value = convert(value, context.get_value_type(target))
     return value
 
 
@@ -117,8 +118,9 @@ def _common(*operands: Any) -> Any:
     items = [types.unliteral(getattr(operand, "dtype", operand)) for operand in operands]
     if all(item == types.boolean for item in items):
         return LanesType(types.boolean, *widths)
-    is_float = any(isinstance(item, types.Float) for item in items)
-    return LanesType(types.float32 if is_float else types.int32, *widths)
+    if any(isinstance(item, types.Float) for item in items):
+        return LanesType(types.float32, *widths)
+    return LanesType(types.uint64 if types.uint64 in items else types.int32, *widths)
 
 
 def _cast(context: Any, builder: Any, values: Any, sources: Any, target: Any) -> list[Any]:
@@ -155,6 +157,10 @@ def _floor_divide(builder: Any, a: Any, b: Any) -> Any:
     return builder.xor(builder.udiv(builder.xor(a, sign), b), sign)
 
 
+def _shift_right(builder: Any, a: Any, b: Any) -> Any:
+    return builder.ashr(a, b) if a.type.element == cgutils.int32_t else builder.lshr(a, b)
+
+
 def _negate(builder: Any, a: Any) -> Any:
     return builder.sub(a.type(None), a)
 
@@ -175,7 +181,7 @@ _define([operator.and_, operator.iand], ir.IRBuilder.and_)
 _define([operator.or_, operator.ior], ir.IRBuilder.or_)
 _define([operator.xor], ir.IRBuilder.xor)
 _define([operator.lshift], ir.IRBuilder.shl)
-_define([operator.rshift], ir.IRBuilder.ashr)
+_define([operator.rshift], _shift_right)
 _define([operator.invert], ir.IRBuilder.not_)
 _define([operator.neg], _negate)
 _define([abs], _absolute)

@@ -33,8 +33,8 @@ def local(kind: type[R]) -> R:
 
 
 def scratch(length: int, dtype: type[Scalar]) -> NDArray[Scalar]:
-    """Like `local`, for an array. `length` must be a constant."""
-    return np.empty(length, dtype)
+    """Make an array of zeros on the stack, like `local`. `length` must be a constant."""
+    return np.zeros(length, dtype)
 
 
 def copy_record(target: R, source: R) -> None:
@@ -42,8 +42,8 @@ def copy_record(target: R, source: R) -> None:
     target._data[...] = source._data
 
 
-def prefetch(record: Record, start: int, stop: int) -> None:
-    """Hint that bytes `start` to `stop` of a record will be needed soon."""
+def prefetch(memory: Record | NDArray[Any], start: int, lines: int) -> None:
+    """Hint that a constant number of cache lines, from byte `start` on, will be needed soon."""
 
 
 def _typed_type(array: Any, kind: Any) -> Any:
@@ -91,6 +91,7 @@ def _scratch_type(length: Any, dtype: Any) -> Any:
 def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind, length = signature.return_type, signature.args[0].literal_value
     memory = _on_stack(builder, context.get_data_type(kind.dtype), length)
+    cgutils.memset(builder, memory, cgutils.intp_t(length * kind.dtype.bitwidth // 8), 0)
     return _flat_array(context, builder, kind, memory, length)
 
 
@@ -104,12 +105,19 @@ def _copy_record(context: Any, builder: Any, signature: Any, values: Any) -> Any
     return context.get_dummy_value()
 
 
-@compiles_to(prefetch, lambda record, start, stop: types.none)
+def _prefetch_type(memory: Any, start: Any, lines: Any) -> Any:
+    return types.none if isinstance(lines, types.IntegerLiteral) else None
+
+
+@compiles_to(prefetch, _prefetch_type)
 def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    record, (start, stop) = builder.bitcast(values[0], cgutils.voidptr_t), values[1:]
+    kind, memory = signature.args[0], values[0]
+    if isinstance(kind, types.Array):
+        memory = context.make_array(kind)(context, builder, memory).data
+    first = builder.gep(builder.bitcast(memory, cgutils.voidptr_t), [values[1]])
     flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read; into every cache; as data
-    kind = ir.FunctionType(ir.VoidType(), [record.type, *(flag.type for flag in flags)])
-    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    with cgutils.for_range_slice(builder, start, stop, start.type(CACHE_LINE)) as (offset, _):
-        builder.call(hint, [builder.gep(record, [offset]), *flags])
+    prototype = ir.FunctionType(ir.VoidType(), [first.type, *(flag.type for flag in flags)])
+    hint = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+    for line in range(signature.args[2].literal_value):
+        builder.call(hint, [builder.gep(first, [cgutils.intp_t(line * CACHE_LINE)]), *flags])
     return context.get_dummy_value()

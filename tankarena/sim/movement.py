@@ -1,6 +1,22 @@
 """How tanks move."""
 
-from tankarena.jit import B, Ints, Mask, N, inline, kernel, maximum, members, minimum, where
+import numpy as np
+
+from tankarena.jit import (
+    B,
+    Ints,
+    Mask,
+    N,
+    each,
+    inline,
+    kernel,
+    load,
+    maximum,
+    members,
+    minimum,
+    scratch,
+    where,
+)
 from tankarena.maps.terrain import ICE, SAND
 from tankarena.sim.constants import (
     DOWN,
@@ -9,7 +25,7 @@ from tankarena.sim.constants import (
     HULL,
     LAST_SPOT,
     LEFT,
-    RIGHT,
+    MAX_TANKS,
     SAND_PERCENT,
     STAY,
     TANK_PACE,
@@ -17,7 +33,14 @@ from tankarena.sim.constants import (
 )
 from tankarena.sim.geometry import ahead_and_aside, unit, within
 from tankarena.sim.state import Battle, Tanks, TankTable
-from tankarena.sim.terrain import footing, hull_room, sidestep
+from tankarena.sim.terrain import (
+    floor_areas,
+    footing,
+    hull_obstacles,
+    room_backward,
+    room_forward,
+    sidestep,
+)
 
 
 @inline
@@ -90,15 +113,16 @@ def _overlapping(tanks: Tanks, x: Ints, y: Ints) -> Mask:
 
 @kernel
 def survey(battle: Battle) -> None:
-    """Note each living tank's footing and room, after it or the terrain has changed."""
-    terrain = battle.terrain
-    for index in members(battle.tanks.alive):
-        tank = battle.tanks[index]
-        x, y, flying = tank.x, tank.y, tank.flight > 0
-        tank.footing, tank.room_up, tank.room_right, tank.room_down, tank.room_left = (
-            footing(terrain, x, y),
-            hull_room(terrain, UP, x, y, flying),
-            hull_room(terrain, RIGHT, x, y, flying),
-            hull_room(terrain, DOWN, x, y, flying),
-            hull_room(terrain, LEFT, x, y, flying),
-        )
+    """Note each tank's footing and room, after it or the terrain has changed."""
+    tanks, terrain = battle.tanks, battle.terrain
+    columns, rows = scratch(MAX_TANKS, np.uint64), scratch(MAX_TANKS, np.uint64)
+    areas = scratch(MAX_TANKS, np.int32)
+    for seat in each(battle.terms.tank_count):
+        x, y, flying = tanks[seat].x & 255, tanks[seat].y & 255, tanks[seat].flight > 0
+        columns[seat] = hull_obstacles(terrain, 0, x, flying)
+        rows[seat] = hull_obstacles(terrain, 1, y, flying)
+        areas[seat] = floor_areas(terrain, x, y)
+    column, row = load(columns, 0, MAX_TANKS), load(rows, 0, MAX_TANKS)
+    tanks.room_up, tanks.room_down = room_backward(column, tanks.y), room_forward(column, tanks.y, HULL)
+    tanks.room_left, tanks.room_right = room_backward(row, tanks.x), room_forward(row, tanks.x, HULL)
+    tanks.footing = footing(load(areas, 0, MAX_TANKS))

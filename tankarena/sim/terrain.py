@@ -1,17 +1,31 @@
 """Questions about terrain, answered from bitboards. All of the simulator's bit tricks are here.
 
 A box that travels vertically is on axis 0, and one that travels horizontally on axis 1. `along`
-is its position on that axis and `across` the other coordinate. Indices are masked into range,
-which also spares numba's test for negative ones.
+is its position on that axis and `across` the other coordinate. Masking a position with 255
+changes nothing, but spares numba's test for a negative index.
 """
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.jit import each, inline, kernel, leading_zeros, trailing_zeros, where
+from tankarena.jit import (
+    Ints,
+    N,
+    as_word,
+    bit_length,
+    each,
+    inline,
+    kernel,
+    minimum,
+    trailing_zeros,
+    where,
+)
 from tankarena.maps.terrain import (
     BRICK,
     BUSH,
+    GROUND,
     HALF_SQUARE,
     ICE,
     KINDS,
@@ -84,68 +98,62 @@ def destructible_pieces(terrain: Terrain) -> NDArray[np.int64]:
 
 
 @inline
-def _room_forward(obstacles: Word, along: int, size: int) -> int:
-    last = (along + size - 1) >> 2 & 63
-    free = min(trailing_zeros(obstacles >> Word(last) >> _ONE), 63 - last)
-    return free * PIECE + (-along & 3)
+def room_forward(obstacles: Any, along: N, size: int) -> N:
+    """Return the cells from a box to the first obstacle, or the edge, to its right or below it."""
+    beyond = obstacles & ~_ONE << as_word(along + size - 1 >> 2)
+    room: N = trailing_zeros(beyond) * PIECE - along - size
+    return room
 
 
 @inline
-def _room_backward(obstacles: Word, along: int) -> int:
-    first = along >> 2 & 63
-    free = min(leading_zeros(obstacles << Word(63 - first) << _ONE), first)
-    return free * PIECE + (along & 3)
+def room_backward(obstacles: Any, along: N) -> N:
+    """Return the cells from a box to the first obstacle, or the edge, to its left or above it."""
+    before = obstacles & (_ONE << as_word(along >> 2)) - _ONE
+    room: N = along - bit_length(before) * PIECE
+    return room
 
 
 @inline
 def _room(obstacles: Word, facing: int, along: int, size: int) -> int:
-    forward, backward = _room_forward(obstacles, along, size), _room_backward(obstacles, along)
+    forward, backward = room_forward(obstacles, along, size), room_backward(obstacles, along)
     return where((facing == RIGHT) | (facing == DOWN), forward, backward)
 
 
 @inline
 def _axes(facing: int, x: int, y: int) -> tuple[int, int, int]:
     axis = facing & 1
-    swap = (x ^ y) & -axis
-    return axis, y ^ swap, x ^ swap
+    return axis, where(axis == 1, x, y) & 255, where(axis == 1, y, x) & 255
 
 
 @inline
 def _water_under_hull(terrain: Terrain, axis: int, across: int) -> Word:
-    water, lane = terrain.water, across >> 3 & 31
-    last = (across + HULL - 1) >> 3 & 31
-    return Word(water[axis, lane] | water[axis, lane + 1 & 31] | water[axis, last])
+    water, lane, last = terrain.water, across >> 3, across + HULL - 1 >> 3
+    return Word(water[axis, lane] | water[axis, lane + 1] | water[axis, last])
 
 
 @inline
-def _hull_obstacles(terrain: Terrain, axis: int, across: int, flying: bool) -> Word:
-    solid, lane = terrain.solid, min(across >> 2 & 63, 60)
+def hull_obstacles(terrain: Terrain, axis: int, across: int, flying: bool) -> Word:
+    """Return the pieces that stop a hull on this line."""
+    solid, lane, last = terrain.solid, across >> 2, across + HULL - 1 >> 2
     obstacles = solid[axis, lane] | solid[axis, lane + 1] | solid[axis, lane + 2]
-    obstacles |= solid[axis, lane + 3] | solid[axis, (across + HULL - 1) >> 2 & 63]
+    obstacles |= solid[axis, lane + 3] | solid[axis, last]
     return Word(obstacles if flying else obstacles | _water_under_hull(terrain, axis, across))
 
 
 @inline
-def _shell_obstacles(terrain: Terrain, axis: int, across: int) -> tuple[Word, Word]:
-    """Return all that stops a shell in this line, and the part of it that is not brick."""
-    first, last = across >> 2 & 63, (across + SHELL - 1) >> 2 & 63
+def shell_obstacles(terrain: Terrain, axis: int, across: int) -> tuple[Word, Word]:
+    """Return the pieces that stop a shell on this line, and those of them that are not brick."""
+    first, last = across >> 2, across + SHELL - 1 >> 2
     left, right = terrain.solid[axis, first], terrain.solid[axis, last]
     hard = left & terrain.hard[axis, first >> 1] | right & terrain.hard[axis, last >> 1]
     return left | right, hard
 
 
 @inline
-def hull_room(terrain: Terrain, facing: int, x: int, y: int, flying: bool) -> int:
-    """Return how many cells a hull can drive before terrain or the edge stops it."""
-    axis, along, across = _axes(facing, x, y)
-    return _room(_hull_obstacles(terrain, axis, across, flying), facing, along, HULL)
-
-
-@inline
 def shell_room(terrain: Terrain, shell: Shell) -> int:
     """Return how many cells a shell can fly before terrain or the edge stops it."""
     axis, along, across = _axes(shell.facing, shell.x, shell.y)
-    obstacles, _ = _shell_obstacles(terrain, axis, across)
+    obstacles, _ = shell_obstacles(terrain, axis, across)
     return _room(obstacles, shell.facing, along, SHELL)
 
 
@@ -153,11 +161,11 @@ def shell_room(terrain: Terrain, shell: Shell) -> int:
 def gun_range(terrain: Terrain, facing: int, x: int, y: int) -> tuple[int, int]:
     """Return how far a hull's shot would fly: as things stand, and if all brick were gone."""
     axis, along, across = _axes(facing, x, y)
-    obstacles, hard = _shell_obstacles(terrain, axis, across + MUZZLE)
+    obstacles, hard = shell_obstacles(terrain, axis, across + MUZZLE)
     return _room(obstacles, facing, along, HULL), _room(hard, facing, along, HULL)
 
 
-@kernel
+@inline
 def sidestep(terrain: Terrain, facing: int, x: int, y: int, flying: bool) -> tuple[int, int]:
     """For a hull against terrain, return the way and the cells to shift so that it can go on.
 
@@ -165,26 +173,30 @@ def sidestep(terrain: Terrain, facing: int, x: int, y: int, flying: bool) -> tup
     than a hull.
     """
     axis, along, across = _axes(facing, x, y)
-    front = where((facing == RIGHT) | (facing == DOWN), along + HULL, along - 1)
-    row = terrain.solid[1 - axis, front >> 2 & 63]
+    front = where((facing == RIGHT) | (facing == DOWN), along + HULL, along - 1) & 255
+    row = terrain.solid[1 - axis, front >> 2]
     if not flying:
-        row |= terrain.water[1 - axis, front >> 3 & 31]
-    first, last = across >> 2, (across + HULL - 1) >> 2
-    touching = row >> Word(first) << Word(first + 63 - last) >> Word(63 - last)
-    past_high = (PIECES - leading_zeros(touching)) * PIECE - across
+        row |= terrain.water[1 - axis, front >> 3]
+    touching = row & _under_hull(across)
+    past_high = bit_length(touching) * PIECE - across
     past_low = across + HULL - trailing_zeros(touching) * PIECE
     side = where(past_high < past_low, where(axis == 0, RIGHT, DOWN), where(axis == 0, LEFT, UP))
-    shift = min(past_high, past_low)
+    shift = minimum(past_high, past_low)
     # Both the hull and the row before it must be clear as far as the shift goes.
-    room = _room(row | _hull_obstacles(terrain, 1 - axis, along, flying), side, across, HULL)
-    return side, where(shift <= min(SIDESTEP, room), shift, 0)
+    room = _room(row | hull_obstacles(terrain, 1 - axis, along, flying), side, across, HULL)
+    return side, where(shift <= minimum(SIDESTEP, room), shift, 0)
+
+
+@inline
+def _under_hull(position: int) -> Word:
+    """Return the bits of a lane that a hull covers."""
+    return Word(where(position % PIECE == 0, 0b1111, 0b11111)) << Word(position >> 2)
 
 
 @kernel
 def touches_water(terrain: Terrain, x: int, y: int) -> bool:
     """Tell whether any part of a hull is over water."""
-    span = ((y + HULL - 1) >> 2) - (y >> 2) + 1
-    return bool(_water_under_hull(terrain, 0, x) >> Word(y >> 2) & Word((1 << span) - 1))
+    return bool(_water_under_hull(terrain, 0, x) & _under_hull(y))
 
 
 @inline
@@ -225,17 +237,22 @@ def _floor_row(terrain: Terrain, x: int, row: int) -> int:
 
 
 @inline
-def footing(terrain: Terrain, x: int, y: int) -> int:
-    """Return SAND or ICE if over half of a hull is on it, BUSH if all is under it, else GROUND."""
+def floor_areas(terrain: Terrain, x: int, y: int) -> int:
+    """Return how many of a hull's cells are on each kind of floor, packed for `footing`."""
     row, offset = y >> 3, y & 7
-    areas = (
+    return (
         _floor_row(terrain, x, row) * (HALF_SQUARE - offset)
         + _floor_row(terrain, x, row + 1) * HALF_SQUARE
         + _floor_row(terrain, x, row + 2) * offset
     )
-    sand, ice, bush = areas & 1023, areas >> 10 & 1023, areas >> 20
-    whole = HULL * HULL
-    return SAND * (2 * sand > whole) + ICE * (2 * ice > whole) + BUSH * (bush == whole)
+
+
+@inline
+def footing(areas: Ints) -> Ints:
+    """Return SAND or ICE if over half of a hull is on it, BUSH if all is under it, else GROUND."""
+    sand, ice, bush, whole = areas & 1023, areas >> 10 & 1023, areas >> 20, HULL * HULL
+    mostly = where(sand > whole // 2, SAND, where(ice > whole // 2, ICE, GROUND))
+    return where(bush >= whole, BUSH, mostly)
 
 
 @kernel

@@ -18,11 +18,27 @@ from tankarena.envs.observations.sheet import (
     SeenTank,
     Sheet,
 )
-from tankarena.jit import BLOCK, Record, cells, each, inline, load, load_rows, local, store
+from tankarena.jit import (
+    BLOCK,
+    Mask,
+    Record,
+    bits_of,
+    cells,
+    each,
+    inline,
+    load,
+    load_rows,
+    local,
+    members,
+    minimum,
+    prefetch,
+    store,
+    where,
+)
 from tankarena.maps.terrain import HALF_SQUARE, SQUARE
 from tankarena.sim.constants import FACINGS, MAX_TANKS
 from tankarena.sim.opening import Lineup
-from tankarena.sim.state import CENSUS_CHANNELS, CENSUS_SIDE, Battle, Terms
+from tankarena.sim.state import CENSUS_CHANNELS, Battle, Terms
 from tankarena.sim.terrain import CENSUS_FULL, census_index
 
 WINDOW = 5  # squares on a side
@@ -78,43 +94,61 @@ def set_viewers(viewers: Viewers, lineup: Lineup, layout: Layout, seats: Sequenc
 
 
 @inline
-def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32]) -> None:
-    """Write each viewer's features into its row of `out`."""
-    tanks, sheet, sign = battle.tanks, local(Sheet), load(viewers.signs, 0, MAX_TANKS)
-    for place in each(viewers.count):
-        seat = viewers.seats[place]
-        cast_at_terrain(sheet, battle, seat, viewers.signs[seat] < 0)
-        _write_window(battle, seat, viewers.signs[seat] < 0, out[place])
+def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming: Battle) -> None:
+    """Write each viewer's features into its row of `out`.
+
+    Meanwhile the `upcoming` battle and the memory after `out` are fetched, a little at a time: a
+    CPU drops such hints when they come all at once.
+    """
+    tanks, sheet = battle.tanks, local(Sheet)
+    sign, watching = load(viewers.signs, 0, MAX_TANKS), load(viewers.places, 0, MAX_TANKS) >= 0
+    fetch_ahead(upcoming, 4)
     fill_own(sheet.own, battle, sign)
     fill_bonuses(sheet.bonuses, battle, (tanks.x, tanks.y, sign))
+    fetch_ahead(upcoming, 5)
     for nth in each(battle.terms.tank_count - 1):
         fill_other(sheet.others[nth], tanks, load(viewers.others, nth * MAX_TANKS, MAX_TANKS), sign)
-    watch_shells(sheet, battle, sign)
+    fetch_ahead(upcoming, 6)
+    cast_at_terrain(sheet, battle, watching, sign < 0)
+    fetch_ahead(upcoming, 7)
     cast_at_tanks(sheet, tanks, sign)
-    _write_sheet(sheet, viewers, out)
+    fetch_ahead(upcoming, 8)
+    watch_shells(sheet, battle, sign)
+    fetch_ahead(upcoming, 9)
+    for seat in members(watching):
+        _write_window(battle, seat, viewers.signs[seat] < 0, out[viewers.places[seat] & 7])
+        prefetch(out[viewers.places[seat] & 7], 4 * out.size, 5)
+    _write_sheet(sheet, viewers, watching, out)
+
+
+@inline
+def fetch_ahead(battle: Battle, part: int) -> None:
+    prefetch(battle, part * 640 - 32, 10)
 
 
 @inline
 def _write_window(battle: Battle, seat: int, turned: bool, out: NDArray[np.float32]) -> None:
     """Each row spills one number past its end, which the next write covers."""
-    tank, factor = battle.tanks[seat], np.float32(1 / CENSUS_FULL)
+    tank, census, factor = battle.tanks[seat], battle.terrain.census, np.float32(1 / CENSUS_FULL)
     column = (tank.x + HALF_SQUARE - turned) // SQUARE  # halfway goes right and down, as seen
     row = (tank.y + HALF_SQUARE - turned) // SQUARE
-    corner = census_index(column - WINDOW // 2, row - WINDOW // 2)
     for y in range(WINDOW):
-        squares = load(battle.terrain.census, corner + y * CENSUS_SIDE * CENSUS_CHANNELS, BLOCK)
+        dy = where(turned, WINDOW // 2 - y, y - WINDOW // 2)
+        squares = load(census, census_index(column - WINDOW // 2, row + dy), BLOCK)
         if turned:
-            index = corner + (WINDOW - 1 - y) * CENSUS_SIDE * CENSUS_CHANNELS
-            squares = load(battle.terrain.census, index, BLOCK)[load(_ROW_TURNED, 0, BLOCK)]
+            squares = squares[load(_ROW_TURNED, 0, BLOCK)]
         store(out, y * _WINDOW_ROW, squares * factor)
 
 
 @inline
-def _write_sheet(sheet: Sheet, viewers: Viewers, out: NDArray[np.float32]) -> None:
-    columns = out.shape[1] - _WINDOW_SIZE
+def _write_sheet(sheet: Sheet, viewers: Viewers, watching: Mask, out: NDArray[np.float32]) -> None:
+    columns, seats = out.shape[1] - _WINDOW_SIZE, bits_of(watching)
     for block in each((columns + BLOCK - 1) // BLOCK):
-        column = min(block * BLOCK, columns - BLOCK)  # the last block steps back to fit
+        column = minimum(block * BLOCK, columns - BLOCK)  # the last block steps back to fit
         rows, factors = load_rows(cells(sheet), column), load(viewers.factors, column, BLOCK)
+        place = 0
         for seat in range(MAX_TANKS):
-            if viewers.places[seat] != _UNWATCHED:
-                store(out[viewers.places[seat]], _WINDOW_SIZE + column, rows[seat] * factors)
+            if seats >> seat & 1:
+                store(out[place], _WINDOW_SIZE + column, rows[seat] * factors)
+                prefetch(out[place], 4 * out.size + 4 * (_WINDOW_SIZE + column), 1)
+                place += 1

@@ -4,18 +4,31 @@ To find the nearest of several things in every lane at once, each is packed into
 its distance in the high bits. The minimum then carries the rest along.
 """
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tankarena.envs.observations.fill import fill_shell
 from tankarena.envs.observations.sheet import Ray, Sheet
-from tankarena.jit import Ints, Mask, inline, maximum, members, minimum, where
+from tankarena.jit import Ints, Mask, inline, load, maximum, members, minimum, scratch, where
 from tankarena.maps.terrain import FIELD
-from tankarena.sim.constants import DOWN, HIT_RANGE, HULL, LEFT, MAX_SHELLS, MUZZLE, RIGHT, UP
+from tankarena.sim.constants import (
+    DOWN,
+    HIT_RANGE,
+    HULL,
+    LEFT,
+    MAX_SHELLS,
+    MAX_TANKS,
+    MUZZLE,
+    RIGHT,
+    UP,
+)
 from tankarena.sim.geometry import FAR, ahead_and_aside, opposite
-from tankarena.sim.movement import room_toward
 from tankarena.sim.shells import can_harm
 from tankarena.sim.state import Battle, Tanks
-from tankarena.sim.terrain import gun_range
+from tankarena.sim.terrain import room_backward, room_forward, shell_obstacles
 
 _NOTHING = FAR
+_BOTH_AXES = 2 * MAX_TANKS
 
 
 @inline
@@ -30,27 +43,43 @@ def _unpack(packed: Ints) -> tuple[Ints, Ints]:
 
 
 @inline
-def cast_at_terrain(sheet: Sheet, battle: Battle, seat: int, turned: bool) -> None:
-    """Start one viewer's rays with the terrain that its shots would hit."""
-    x, y = battle.tanks[seat].x, battle.tanks[seat].y
-    up, right = gun_range(battle.terrain, UP, x, y), gun_range(battle.terrain, RIGHT, x, y)
-    down, left = gun_range(battle.terrain, DOWN, x, y), gun_range(battle.terrain, LEFT, x, y)
-    turn = 2 * turned
-    _note_terrain(sheet.rays[UP ^ turn][seat], up)
-    _note_terrain(sheet.rays[RIGHT ^ turn][seat], right)
-    _note_terrain(sheet.rays[DOWN ^ turn][seat], down)
-    _note_terrain(sheet.rays[LEFT ^ turn][seat], left)
+def cast_at_terrain(sheet: Sheet, battle: Battle, viewers: Mask, turned: Mask) -> None:
+    """Start the rays with the room to drive, and the terrain that a shot would hit."""
+    tanks = battle.tanks
+    solid, hard = scratch(_BOTH_AXES, np.uint64), scratch(_BOTH_AXES, np.uint64)
+    for seat in members(viewers):
+        x, y, second = tanks[seat].x & 255, tanks[seat].y & 255, MAX_TANKS + seat
+        solid[seat], hard[seat] = shell_obstacles(battle.terrain, 0, x + MUZZLE)
+        solid[second], hard[second] = shell_obstacles(battle.terrain, 1, y + MUZZLE)
+    up, down = _both_ways(solid, hard, 0, tanks.y)
+    left, right = _both_ways(solid, hard, MAX_TANKS, tanks.x)
+    _note_terrain(sheet.rays[UP], turned, (tanks.room_up, *up), (tanks.room_down, *down))
+    _note_terrain(sheet.rays[DOWN], turned, (tanks.room_down, *down), (tanks.room_up, *up))
+    _note_terrain(sheet.rays[LEFT], turned, (tanks.room_left, *left), (tanks.room_right, *right))
+    _note_terrain(sheet.rays[RIGHT], turned, (tanks.room_right, *right), (tanks.room_left, *left))
 
 
 @inline
-def _note_terrain(ray: Ray[int, bool], ranges: tuple[int, int]) -> None:
-    reach, reach_through_brick = ranges
-    ray.range, ray.brick = reach, reach < reach_through_brick
+def _both_ways(
+    solid: NDArray[np.uint64], hard: NDArray[np.uint64], start: int, along: Ints
+) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints]]:
+    """Return a shot's range, and its range through brick: backward on an axis, then forward."""
+    stops, firm = load(solid, start, MAX_TANKS), load(hard, start, MAX_TANKS)
+    backward = room_backward(stops, along), room_backward(firm, along)
+    return backward, (room_forward(stops, along, HULL), room_forward(firm, along, HULL))
+
+
+@inline
+def _note_terrain(
+    ray: Ray[Ints, Mask], turned: Mask, ahead: tuple[Ints, ...], behind: tuple[Ints, ...]
+) -> None:
+    ray.room, ray.range = where(turned, behind[0], ahead[0]), where(turned, behind[1], ahead[1])
+    ray.brick = (ray.range < where(turned, behind[2], ahead[2])) * 1
 
 
 @inline
 def cast_at_tanks(sheet: Sheet, tanks: Tanks, sign: Ints) -> None:
-    """Finish the rays: cut them short at visible tanks, and add the room to drive."""
+    """Finish the rays: cut them short at visible tanks."""
     up = right = down = left = sign * 0 + _NOTHING
     for seat in members(tanks.alive):
         other = tanks[seat]
@@ -63,19 +92,17 @@ def cast_at_tanks(sheet: Sheet, tanks: Tanks, sign: Ints) -> None:
         down = where(dy > 0, minimum(down, vertical), down)
         left = where(dx < 0, minimum(left, horizontal), left)
         right = where(dx > 0, minimum(right, horizontal), right)
-    turn = where(sign < 0, 2, 0)
-    _note_tank(sheet.rays[UP], up, room_toward(tanks, UP ^ turn))
-    _note_tank(sheet.rays[RIGHT], right, room_toward(tanks, RIGHT ^ turn))
-    _note_tank(sheet.rays[DOWN], down, room_toward(tanks, DOWN ^ turn))
-    _note_tank(sheet.rays[LEFT], left, room_toward(tanks, LEFT ^ turn))
+    _note_tank(sheet.rays[UP], up)
+    _note_tank(sheet.rays[RIGHT], right)
+    _note_tank(sheet.rays[DOWN], down)
+    _note_tank(sheet.rays[LEFT], left)
 
 
 @inline
-def _note_tank(ray: Ray[Ints, Mask], nearest: Ints, room: Ints) -> None:
+def _note_tank(ray: Ray[Ints, Mask], nearest: Ints) -> None:
     distance, aside = _unpack(nearest)
     gap = maximum(distance - HULL, 0)  # a living tank may stand on a destroyed viewer
     hit, ally = gap <= ray.range, nearest & 1
-    ray.room = room
     ray.range = minimum(ray.range, gap)
     ray.brick = where(hit, 0, ray.brick)
     ray.enemy, ray.ally = where(hit, 1 - ally, 0), where(hit, ally, 0)
