@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from tankarena.agents import Mind, decide, wake
 from tankarena.envs.actions import TURNED, abilities
-from tankarena.envs.observations.features import Viewers, fetch_ahead, observe
+from tankarena.envs.lookahead import DISTANCE, Upcoming, fetch
+from tankarena.envs.observations.features import Viewers, observe
 from tankarena.envs.observations.global_state import write_state
 from tankarena.jit import (
     BLOCK,
@@ -21,12 +22,13 @@ from tankarena.jit import (
     kernel,
     load,
     members,
+    prefetch,
     typed,
     where,
 )
 from tankarena.sim.constants import MAX_TANKS
 from tankarena.sim.rng import Rng, below, next_word
-from tankarena.sim.state import EVENTS, Battle, Terrain
+from tankarena.sim.state import EVENTS, Battle
 from tankarena.sim.tick import begin, tick
 
 RUNNING, TERMINATED, TRUNCATED = 0, 1, 2  # an ending may have both bits
@@ -64,8 +66,6 @@ class Report(Record):
     abilities: np.uint8
 
 
-_HOT_BYTES = Slot.offset_of("battle") + Battle.offset_of("terrain") + Terrain.offset_of("kinds")
-
 
 @entry_point
 def advance(
@@ -82,18 +82,19 @@ def advance(
     """Step the chosen slots; in any whose episode has ended, begin the next one instead."""
     plan = typed(plans, Plan)[0]
     for position in range(len(chosen)):
-        index = chosen[position]
+        index, later = chosen[position], chosen[min(position + DISTANCE, len(chosen) - 1)]
         slot, bots = typed(slots, Slot)[index], typed(minds[index], Mind)
-        upcoming = typed(slots, Slot)[chosen[min(position + 1, len(chosen) - 1)]].battle
-        fetch_ahead(upcoming, 0)
-        fetch_ahead(upcoming, 1)
+        upcoming = Upcoming(typed(slots, Slot)[later].battle, observations[later])
+        prefetch(actions[later], 0, 2)
+        prefetch(reports[later], 0, 2)
+        fetch(upcoming, 0)
         if endings[index] != RUNNING:
             _begin_episode(plan, slot, bots, typed(openings, Battle))
         else:
             tick(slot.battle, _gather_actions(plan, slot.battle, bots, actions[index]))
-        fetch_ahead(upcoming, 2)
-        fetch_ahead(upcoming, 3)
+        fetch(upcoming, 1)
         endings[index] = _report(plan, slot.battle, typed(reports[index], Report))
+        fetch(upcoming, 2)
         if plan.viewers.count:
             observe(slot.battle, plan.viewers, observations[index], upcoming)
 
@@ -102,8 +103,9 @@ def advance(
 def observe_slots(viewers: NDArray[Any], slots: NDArray[Any], out: NDArray[np.float32]) -> None:
     """Write what some seats see in every slot, as it stands."""
     for index in range(len(slots)):
-        battle = typed(slots, Slot)[index].battle
-        observe(battle, typed(viewers, Viewers)[0], out[index], battle)
+        later = min(index + DISTANCE, len(slots) - 1)
+        upcoming = Upcoming(typed(slots, Slot)[later].battle, out[later])
+        observe(typed(slots, Slot)[index].battle, typed(viewers, Viewers)[0], out[index], upcoming)
 
 
 @entry_point

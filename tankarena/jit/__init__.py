@@ -5,10 +5,11 @@ from tankarena.jit.blocks import BLOCK, load, load_rows, store
 from tankarena.jit.compiler import entry_point, inline, kernel
 from tankarena.jit.lanes import Ints, Mask, any_of, bits_of, maximum, minimum, smallest, where
 from tankarena.jit.memory import cells, copy_record, local, prefetch, scratch, typed
-from tankarena.jit.records import B, N, Record, Records, Table
+from tankarena.jit.records import CACHE_LINE, B, N, Record, Records, Table
 
 __all__ = [
     "BLOCK",
+    "CACHE_LINE",
     "B",
     "Ints",
     "Mask",

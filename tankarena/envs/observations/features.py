@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.envs.lookahead import Upcoming, fetch
 from tankarena.envs.observations.fill import fill_bonuses, fill_other, fill_own
 from tankarena.envs.observations.layout import Layout, bonus_columns, table_columns, terrain_columns
 from tankarena.envs.observations.rays import cast_at_tanks, cast_at_terrain, watch_shells
@@ -29,9 +30,7 @@ from tankarena.jit import (
     load,
     load_rows,
     local,
-    members,
     minimum,
-    prefetch,
     store,
     where,
 )
@@ -94,36 +93,28 @@ def set_viewers(viewers: Viewers, lineup: Lineup, layout: Layout, seats: Sequenc
 
 
 @inline
-def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming: Battle) -> None:
-    """Write each viewer's features into its row of `out`.
-
-    Meanwhile the `upcoming` battle and the memory after `out` are fetched, a little at a time: a
-    CPU drops such hints when they come all at once.
-    """
+def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming: Upcoming) -> None:
+    """Write each viewer's features into its row of `out`."""
     tanks, sheet = battle.tanks, local(Sheet)
     sign, watching = load(viewers.signs, 0, MAX_TANKS), load(viewers.places, 0, MAX_TANKS) >= 0
-    fetch_ahead(upcoming, 4)
     fill_own(sheet.own, battle, sign)
     fill_bonuses(sheet.bonuses, battle, (tanks.x, tanks.y, sign))
-    fetch_ahead(upcoming, 5)
+    fetch(upcoming, 3)
     for nth in each(battle.terms.tank_count - 1):
         fill_other(sheet.others[nth], tanks, load(viewers.others, nth * MAX_TANKS, MAX_TANKS), sign)
-    fetch_ahead(upcoming, 6)
+    fetch(upcoming, 4)
     cast_at_terrain(sheet, battle, watching, sign < 0)
-    fetch_ahead(upcoming, 7)
+    fetch(upcoming, 5)
     cast_at_tanks(sheet, tanks, sign)
-    fetch_ahead(upcoming, 8)
+    fetch(upcoming, 6)
     watch_shells(sheet, battle, sign)
-    fetch_ahead(upcoming, 9)
-    for seat in members(watching):
-        _write_window(battle, seat, viewers.signs[seat] < 0, out[viewers.places[seat] & 7])
-        prefetch(out[viewers.places[seat] & 7], 4 * out.size, 5)
+    fetch(upcoming, 7)
+    for place in each(viewers.count):
+        seat = viewers.seats[place]
+        _write_window(battle, seat, viewers.signs[seat] < 0, out[place])
+    fetch(upcoming, 8)
     _write_sheet(sheet, viewers, watching, out)
-
-
-@inline
-def fetch_ahead(battle: Battle, part: int) -> None:
-    prefetch(battle, part * 640 - 32, 10)
+    fetch(upcoming, 9)
 
 
 @inline
@@ -150,5 +141,4 @@ def _write_sheet(sheet: Sheet, viewers: Viewers, watching: Mask, out: NDArray[np
         for seat in range(MAX_TANKS):
             if seats >> seat & 1:
                 store(out[place], _WINDOW_SIZE + column, rows[seat] * factors)
-                prefetch(out[place], 4 * out.size + 4 * (_WINDOW_SIZE + column), 1)
                 place += 1
