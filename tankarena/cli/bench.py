@@ -1,1 +1,131 @@
-def bench(): ...
+"""`tankarena bench`: our speed as ratios to yardsticks that are timed in the same run."""
+
+import time
+from collections.abc import Iterator, Mapping
+from typing import Annotated, NamedTuple
+
+from rich.box import MARKDOWN
+from rich.console import Console
+from rich.table import Table
+from typer import Option
+
+from tankarena.cli import workloads
+from tankarena.cli.workloads import Workload
+from tankarena.envs.loop import Slot
+
+ROUNDS = 9
+ROUND_STEPS = 301  # so that the rounds cover a whole Teams episode, and its reset
+
+
+class Row(NamedTuple):
+    """One line of the report."""
+
+    what: str
+    measured: str
+    ratio: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def bench(
+    quick: Annotated[bool, Option(help="A glance: short runs, and no cold start.")] = False,
+) -> None:
+    """Time every interface against its target. Run nothing else meanwhile."""
+    share = 0.01 if quick else 1.0
+    table = Table("What", "Measured", "Ratio", "Target", "Met", box=MARKDOWN)
+    with Console(stderr=True).status("Timing"):
+        for section in (_batches, _large_batches, _single_envs, _pictures, _start_up):
+            for *cells, met in section(share):
+                table.add_row(*cells, {True: "yes", False: "NO", None: ""}[met])
+    console = Console()
+    console.width = console.width if console.is_terminal else 120
+    console.print(table)
+
+
+def _rates(jobs: Mapping[str, Workload]) -> dict[str, float]:
+    """Return each job's work a second. They take turns, so that all meet the same conditions."""
+    work, seconds = dict.fromkeys(jobs, 0), dict.fromkeys(jobs, 0.0)
+    for _ in range(ROUNDS):
+        for name, job in jobs.items():
+            start = time.perf_counter()
+            work[name] += job()
+            seconds[name] += time.perf_counter() - start
+    return {name: work[name] / seconds[name] for name in jobs}
+
+
+def _rate_row(what: str, rate: float, yardstick: float, unit: str, target: float) -> Row:
+    ratio = rate / yardstick
+    return Row(what, _speed(rate), f"{ratio:.2f} {unit}", f"≥ {target:g}", ratio >= target)
+
+
+def _speed(rate: float) -> str:
+    return f"{rate / 1e6:.1f}M/s" if rate >= 1e6 else f"{rate:,.0f}/s"
+
+
+def _batches(share: float) -> Iterator[Row]:
+    steps = round(ROUND_STEPS * share)
+    rate = _rates(
+        {
+            "V": workloads.vector_env("CartPole-v1", 1024, 5 * steps),
+            "teams": workloads.batch_env("Teams", 1024, steps),
+            "duel": workloads.vector_env("tankarena/Duel-v0", 1024, steps),
+            "bots": workloads.batch_env("Teams", 1024, steps, seats={"all": "hunter"}),
+        }
+    )
+    v = rate["V"]
+    yield Row("V: CartPole, make_vec, 1,024", _speed(v))
+    yield _rate_row("BatchEnv Teams, 1,024: agent-steps", rate["teams"], v, "V", 0.8)
+    yield _rate_row("make_vec Duel against hunter, 1,024", rate["duel"], v, "V", 0.25)
+    yield _rate_row("Teams, six hunters, 1,024: tank-steps", rate["bots"], v, "V", 0.25)
+
+
+def _large_batches(share: float) -> Iterator[Row]:
+    steps = round(ROUND_STEPS * share)
+    rate = _rates(
+        {
+            "usual": workloads.batch_env("Teams", 1024, steps),
+            "large": workloads.batch_env("Teams", 16_384, steps),
+            "one": workloads.batch_env("Teams", 4096, steps),
+            "two": workloads.batch_env("Teams", 4096, steps, threads=2),
+        }
+    )
+    size = Slot.dtype.itemsize
+    yield _rate_row("BatchEnv Teams, 16,384", rate["large"], rate["usual"], "× 1,024", 0.7)
+    yield Row("State of one battle", f"{size:,} bytes", "", "≤ 8,192", size <= 8192)
+    yield _rate_row("BatchEnv Teams, 4,096, threads=2", rate["two"], rate["one"], "× one", 1.5)
+
+
+def _single_envs(share: float) -> Iterator[Row]:
+    steps = round(20_000 * share)
+    rate = _rates(
+        {
+            "S": workloads.single_env("CartPole-v1", steps),
+            "duel": workloads.single_env("tankarena/Duel-v0", steps),
+            "teams": workloads.parallel_env("Teams", steps),
+        }
+    )
+    yield Row("S: CartPole, gym.make", _speed(rate["S"]))
+    yield _rate_row("gym.make Duel against hunter", rate["duel"], rate["S"], "S", 1.5)
+    yield _rate_row("parallel_env Teams", rate["teams"], rate["S"], "S", 0.6)
+
+
+def _pictures(share: float) -> Iterator[Row]:
+    what, frames = "render() Teams at 256×256", round(2700 * share)
+    ours = workloads.frames_per_second(
+        "tankarena/Teams-v0", 10 * frames, render_size=256, render_hud=False
+    )
+    if workloads.has_minigrid():
+        peer = workloads.frames_per_second("minigrid:MiniGrid-Empty-8x8-v0", frames)
+        yield _rate_row(what, ours, peer, "× Minigrid", 20)
+    else:
+        yield Row(what, _speed(ours), "needs the bench extra", "≥ 20")
+    filmed, encoded = workloads.video_frames_per_second(180 * share)
+    yield _rate_row("A Teams match to 512×512 mp4", filmed, encoded, "× encoder", 0.7)
+
+
+def _start_up(share: float) -> Iterator[Row]:
+    warm = workloads.seconds_to_first_step(cold=False)
+    yield Row("Import to first step", f"{warm:.1f} s", "", "≤ 2", warm <= 2)
+    if share == 1:
+        cold = workloads.seconds_to_first_step(cold=True)
+        yield Row("The same, the first time", f"{cold:.1f} s", "", "≤ 30", cold <= 30)

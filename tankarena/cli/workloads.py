@@ -8,13 +8,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
 
+from tankarena.cli.run import film
 from tankarena.envs.batch import BatchEnv
 from tankarena.envs.parallel import ParallelTankEnv
+from tankarena.render import write_video
 from tankarena.sim.constants import ACTIONS
 
 Workload = Callable[[], int]
@@ -108,6 +111,25 @@ def frames_per_second(env_id: str, frames: int, **options: Any) -> float:
         env.render()
         spent += time.perf_counter() - start
     return frames / spent
+
+
+def video_frames_per_second(duration: float) -> tuple[float, float]:
+    """Time playing, drawing and encoding a match; then the encoder alone, on the same frames."""
+    env = BatchEnv(
+        "Teams", seats={"all": "hunter"}, rules={"duration": duration},
+        render_mode="rgb_array", render_hud=False,
+    )  # fmt: skip
+    env.reset(seed=0)
+    kept = list(film(env))  # 2 GB for 180 s
+    env.reset(seed=0)
+    seconds = []
+    with tempfile.TemporaryDirectory() as folder:
+        write_video(Path(folder, "warm-up.mp4"), kept[:1])
+        for frames in (film(env), kept):
+            start = time.perf_counter()
+            write_video(Path(folder, "match.mp4"), frames)
+            seconds.append(time.perf_counter() - start)
+    return len(kept) / seconds[0], len(kept) / seconds[1]
 
 
 def seconds_to_first_step(*, cold: bool) -> float:

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from tankarena.agents import Mind, decide, wake
 from tankarena.envs.actions import TURNED, abilities
-from tankarena.envs.lookahead import DISTANCE, Upcoming, fetch
 from tankarena.envs.observations.features import Viewers, observe
 from tankarena.envs.observations.global_state import write_state
+from tankarena.envs.traffic import TOO_LARGE_TO_CACHE, Upcoming, fetch, send_to_memory
 from tankarena.jit import (
     BLOCK,
     Ints,
@@ -18,6 +18,7 @@ from tankarena.jit import (
     cells,
     each,
     entry_point,
+    flat,
     inline,
     kernel,
     load,
@@ -66,7 +67,6 @@ class Report(Record):
     abilities: np.uint8
 
 
-
 @entry_point
 def advance(
     plans: NDArray[Any],
@@ -81,10 +81,13 @@ def advance(
 ) -> None:
     """Step the chosen slots; in any whose episode has ended, begin the next one instead."""
     plan = typed(plans, Plan)[0]
+    # Observations that no cache could hold are drafted in the last slot's place, and sent on.
+    drafting = observations.size >= TOO_LARGE_TO_CACHE
     for position in range(len(chosen)):
-        index, later = chosen[position], chosen[min(position + DISTANCE, len(chosen) - 1)]
+        index, later = chosen[position], chosen[min(position + 1, len(chosen) - 1)]
         slot, bots = typed(slots, Slot)[index], typed(minds[index], Mind)
-        upcoming = Upcoming(typed(slots, Slot)[later].battle, observations[later])
+        draft = chosen[-1] if drafting else index
+        upcoming = Upcoming(typed(slots, Slot)[later].battle, observations[max(draft, later)])
         prefetch(actions[later], 0, 2)
         prefetch(reports[later], 0, 2)
         fetch(upcoming, 0)
@@ -96,14 +99,16 @@ def advance(
         endings[index] = _report(plan, slot.battle, typed(reports[index], Report))
         fetch(upcoming, 2)
         if plan.viewers.count:
-            observe(slot.battle, plan.viewers, observations[index], upcoming)
+            observe(slot.battle, plan.viewers, observations[draft], upcoming)
+            if draft != index:
+                send_to_memory(flat(observations[index]), flat(observations[draft]))
 
 
 @entry_point
 def observe_slots(viewers: NDArray[Any], slots: NDArray[Any], out: NDArray[np.float32]) -> None:
     """Write what some seats see in every slot, as it stands."""
     for index in range(len(slots)):
-        later = min(index + DISTANCE, len(slots) - 1)
+        later = min(index + 1, len(slots) - 1)
         upcoming = Upcoming(typed(slots, Slot)[later].battle, out[later])
         observe(typed(slots, Slot)[index].battle, typed(viewers, Viewers)[0], out[index], upcoming)
 
@@ -145,7 +150,9 @@ def _gather_actions(
     actions = seats * 0
     for column in each(plan.steered_count):
         actions = where(seats == plan.steered[column], given[column], actions)
-    actions = where(load(plan.viewers.signs, 0, MAX_TANKS) < 0, load(TURNED, 0, BLOCK)[actions], actions)
+    actions = where(
+        load(plan.viewers.signs, 0, MAX_TANKS) < 0, load(TURNED, 0, BLOCK)[actions], actions
+    )
     for bot in each(plan.bot_count):
         seat = plan.bot_seats[bot]
         actions = where(seats == seat, decide(plan.bots[bot], battle, seat, minds[bot]), actions)

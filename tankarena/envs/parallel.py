@@ -44,7 +44,9 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         self.max_cycles = max_cycles
         self.possible_agents = setup.agents
         self.agents: list[str] = []
-        self.observation_spaces: ByAgent[Box] = {agent: self.feature_layout.space() for agent in setup.agents}
+        self.observation_spaces: ByAgent[Box] = {
+            agent: self.feature_layout.space() for agent in setup.agents
+        }
         self.action_spaces = {agent: Discrete(ACTIONS) for agent in setup.agents}
 
     @property

@@ -1,10 +1,10 @@
 """All that is particular to numba. Every function here also runs as plain Python."""
 
 from tankarena.jit.bits import as_word, bit_length, each, members, trailing_zeros
-from tankarena.jit.blocks import BLOCK, load, load_rows, store
+from tankarena.jit.blocks import BLOCK, load, load_rows, store, store_past_cache
 from tankarena.jit.compiler import entry_point, inline, kernel
 from tankarena.jit.lanes import Ints, Mask, any_of, bits_of, maximum, minimum, smallest, where
-from tankarena.jit.memory import cells, copy_record, local, prefetch, scratch, typed
+from tankarena.jit.memory import cells, copy_record, flat, local, prefetch, scratch, typed
 from tankarena.jit.records import CACHE_LINE, B, N, Record, Records, Table
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "copy_record",
     "each",
     "entry_point",
+    "flat",
     "inline",
     "kernel",
     "load",
@@ -37,6 +38,7 @@ __all__ = [
     "scratch",
     "smallest",
     "store",
+    "store_past_cache",
     "trailing_zeros",
     "typed",
     "where",

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tankarena.jit.lanes import Ints, LanesType, shuffle
 from tankarena.jit.primitives import compiles_to
+from tankarena.jit.records import CACHE_LINE
 
 BLOCK = 16  # lanes in the widest vector
 _ROWS = 8
@@ -25,6 +26,11 @@ def load(array: NDArray[Any], start: int, width: int) -> Ints:
 def store(array: NDArray[Any], start: int, lanes: NDArray[Any]) -> None:
     """Write lanes into an array of int32 or float32."""
     array[start : start + len(lanes)] = lanes
+
+
+def store_past_cache(array: NDArray[Any], start: int, lanes: NDArray[Any]) -> None:
+    """Like `store`, for one whole cache line, which goes to memory without being read first."""
+    store(array, start, lanes)
 
 
 def load_rows(cells: NDArray[np.int32], first_column: int) -> tuple[NDArray[Any], ...]:
@@ -61,11 +67,26 @@ def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return extend(data, context.get_value_type(lanes))
 
 
-@compiles_to(store, lambda array, start, lanes: types.none if array.layout == "C" else None)
-def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _store_type(array: Any, start: Any, lanes: Any) -> Any:
+    return types.none if array.layout == "C" else None
+
+
+def _emit_store(context: Any, builder: Any, signature: Any, values: Any, align: int) -> Any:
     array, _, lanes = signature.args
     data = context.cast(builder, values[2], lanes, LanesType(array.dtype, lanes.width))
-    builder.store(data, _address(context, builder, signature, values, 1, lanes.width), align=1)
+    return builder.store(data, _address(context, builder, signature, values, 1, lanes.width), align)
+
+
+@compiles_to(store, _store_type)
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    _emit_store(context, builder, signature, values, 1)
+    return context.get_dummy_value()
+
+
+@compiles_to(store_past_cache, _store_type)
+def _store_past_cache(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    instruction = _emit_store(context, builder, signature, values, CACHE_LINE)
+    instruction.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
     return context.get_dummy_value()
 
 

@@ -27,6 +27,11 @@ def cells(record: Record) -> NDArray[np.int32]:
     return record._data.reshape(1).view(np.int32)
 
 
+def flat(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    """View a contiguous array as one-dimensional."""
+    return array.reshape(-1)
+
+
 def local(kind: type[R]) -> R:
     """Make an uninitialized record on the stack. It lasts until the calling kernel returns."""
     return kind(kind.zeros())
@@ -56,11 +61,11 @@ def _typed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return values[0]
 
 
-def _flat_array(context: Any, builder: Any, kind: Any, data: Any, length: int) -> Any:
+def _flat_array(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
     item = context.get_data_type(kind.dtype)
     itemsize = context.get_abi_sizeof(item)
     array = context.make_array(kind)(context, builder)
-    shape, strides = [cgutils.intp_t(length)], [cgutils.intp_t(itemsize)]
+    shape, strides = [length], [cgutils.intp_t(itemsize)]
     populate_array(array, builder.bitcast(data, item.as_pointer()), shape, strides, itemsize, None)
     return array._getvalue()
 
@@ -74,8 +79,14 @@ def _on_stack(builder: Any, item: Any, length: int) -> Any:
 
 @compiles_to(cells, lambda record: types.int32[::1])
 def _cells(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    length = signature.args[0].size // 4
+    length = cgutils.intp_t(signature.args[0].size // 4)
     return _flat_array(context, builder, signature.return_type, values[0], length)
+
+
+@compiles_to(flat, lambda array: array.dtype[::1] if array.layout == "C" else None)
+def _flat(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    return _flat_array(context, builder, signature.return_type, array.data, array.nitems)
 
 
 @compiles_to(local, lambda kind: kind.instance_type)
@@ -92,7 +103,7 @@ def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind, length = signature.return_type, signature.args[0].literal_value
     memory = _on_stack(builder, context.get_data_type(kind.dtype), length)
     cgutils.memset(builder, memory, cgutils.intp_t(length * kind.dtype.bitwidth // 8), 0)
-    return _flat_array(context, builder, kind, memory, length)
+    return _flat_array(context, builder, kind, memory, cgutils.intp_t(length))
 
 
 def _copy_type(target: Any, source: Any) -> Any:

@@ -123,6 +123,12 @@ def survey(battle: Battle) -> None:
         rows[seat] = hull_obstacles(terrain, 1, y, flying)
         areas[seat] = floor_areas(terrain, x, y)
     column, row = load(columns, 0, MAX_TANKS), load(rows, 0, MAX_TANKS)
-    tanks.room_up, tanks.room_down = room_backward(column, tanks.y), room_forward(column, tanks.y, HULL)
-    tanks.room_left, tanks.room_right = room_backward(row, tanks.x), room_forward(row, tanks.x, HULL)
+    tanks.room_up, tanks.room_down = (
+        room_backward(column, tanks.y),
+        room_forward(column, tanks.y, HULL),
+    )
+    tanks.room_left, tanks.room_right = (
+        room_backward(row, tanks.x),
+        room_forward(row, tanks.x, HULL),
+    )
     tanks.footing = footing(load(areas, 0, MAX_TANKS))

@@ -7,7 +7,6 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.envs.lookahead import Upcoming, fetch
 from tankarena.envs.observations.fill import fill_bonuses, fill_other, fill_own
 from tankarena.envs.observations.layout import Layout, bonus_columns, table_columns, terrain_columns
 from tankarena.envs.observations.rays import cast_at_tanks, cast_at_terrain, watch_shells
@@ -19,6 +18,7 @@ from tankarena.envs.observations.sheet import (
     SeenTank,
     Sheet,
 )
+from tankarena.envs.traffic import Upcoming, fetch
 from tankarena.jit import (
     BLOCK,
     Mask,

@@ -126,7 +126,7 @@ def watch_shells(sheet: Sheet, battle: Battle, sign: Ints) -> None:
         second, entry = minimum(second, entry), maximum(second, entry)
         third = minimum(third, entry)
 
-        aside, gap = (dy if source & 1 else dx) * sign, maximum(ahead - HIT_RANGE, 0)
+        aside, gap = where(source & 1 == 1, dy, dx) * sign, maximum(ahead - HIT_RANGE, 0)
         on_target = coming & (abs(aside) < HIT_RANGE) & (gap <= shell.room)
         danger = where(on_target, _pack(gap, aside), _NOTHING)
         seen_from = where(sign < 0, shell.facing, source)

@@ -1,0 +1,48 @@
+"""Keeps the episode loop from waiting on memory. Nothing here changes a result.
+
+A batch does not fit in the nearer caches, so the next battle is fetched while this one is played. A
+CPU drops prefetch hints that come all at once: they are given in parts, spread evenly over a step.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.jit import BLOCK, CACHE_LINE, each, inline, load, prefetch, store_past_cache
+from tankarena.sim.state import Battle, Terrain
+
+PARTS = 10
+TOO_LARGE_TO_CACHE = 2_000_000  # floats of observations, in one step
+
+_BUSY_BYTES = Battle.offset_of("terrain") + Terrain.offset_of("kinds")
+_BATTLE_LINES = -(-_BUSY_BYTES // (PARTS * CACHE_LINE))
+_OUTPUT_LINES = 9  # enough for six viewers
+
+
+class Upcoming(NamedTuple):
+    """The next battle, and where its observations will be written."""
+
+    battle: Battle
+    observations: NDArray[np.float32]
+
+
+@inline
+def fetch(upcoming: Upcoming, part: int) -> None:
+    """Start fetching one of the PARTS."""
+    prefetch(upcoming.battle, part * _BATTLE_LINES * CACHE_LINE, _BATTLE_LINES)
+    prefetch(upcoming.observations, part * (4 * upcoming.observations.size // PARTS), _OUTPUT_LINES)
+
+
+@inline
+def send_to_memory(target: NDArray[np.float32], source: NDArray[np.float32]) -> None:
+    """Copy a flat array without first reading `target`, as ordinary writes do."""
+    head = -np.int64(target.ctypes.data) % CACHE_LINE // 4
+    lines, tail = divmod(len(target) - head, BLOCK)
+    prefetch(target, 8 * len(target), 1)  # the line that the next two battles share
+    for index in each(head):
+        target[index] = source[index]
+    for start in range(head, head + lines * BLOCK, BLOCK):
+        store_past_cache(target, start, load(source, start, BLOCK))
+    for index in each(tail):
+        target[-1 - index] = source[-1 - index]
