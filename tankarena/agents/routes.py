@@ -3,7 +3,7 @@
 import numpy as np
 
 from tankarena.agents.mind import Mind
-from tankarena.jit import Ints, Mask, any_of, inline, kernel, load, scratch, store, where
+from tankarena.jit import Ints, Mask, any_of, inline, kernel, load, reordered, scratch, store, where
 from tankarena.maps.terrain import HALF_SQUARE, HALF_SQUARES
 from tankarena.sim.constants import DOWN, LEFT, RIGHT, UP
 from tankarena.sim.rng import below
@@ -15,7 +15,7 @@ _BRICK_COST = 3  # waves to enter a spot that has brick on it
 _MARGIN = 6  # waves past the tank's own spot, so that a dodge does not leave the route
 
 _ROWS = np.arange(HALF_SQUARES, dtype=np.int32)
-_ROWS_ABOVE, _ROWS_BELOW = np.roll(_ROWS, 1), np.roll(_ROWS, -1)
+_ROWS_ABOVE, _ROWS_BELOW = (tuple(np.roll(_ROWS, shift).tolist()) for shift in (1, -1))
 _SPOTS = np.where(_ROWS < HALF_SQUARES - 1, 2 ** (HALF_SQUARES - 1) - 1, 0).astype(np.int32)
 
 
@@ -31,7 +31,7 @@ def plan_route(terrain: Terrain, tank: Tank, mind: Mind) -> None:
     wave = last_growth = past_start = 0
     while past_start < _MARGIN and wave - last_growth <= _BRICK_COST:
         wave += 1
-        above, under = reached[load(_ROWS_ABOVE, 0, 32)], reached[load(_ROWS_BELOW, 0, 32)]
+        above, under = reordered(reached, _ROWS_ABOVE), reordered(reached, _ROWS_BELOW)
         new = (above | under | reached >> 1 | reached << 1) & ~reached
         new &= passable if wave % _BRICK_COST == 0 else clear
         up, down = up | new & above, down | new & under
@@ -66,7 +66,7 @@ def _spot(mind: Mind, cells: int) -> int:
 
 @inline
 def _only_spot(mind: Mind, x: int, y: int) -> Ints:
-    in_row: Mask = load(_ROWS, 0, 32) == _spot(mind, y)
+    in_row: Mask = load(_ROWS, 0, HALF_SQUARES) == _spot(mind, y)
     return where(in_row, 1 << _spot(mind, x), 0)
 
 
@@ -76,10 +76,10 @@ def _hull_spots(terrain: Terrain) -> tuple[Ints, Ints]:
     now, always = scratch(HALF_SQUARES, np.uint32), scratch(HALF_SQUARES, np.uint32)
     for row in range(HALF_SQUARES):
         now[row], always[row] = blocked_half_squares(terrain, row)
-    return _clear_of(load(now, 0, 32)), _clear_of(load(always, 0, 32))
+    return _clear_of(load(now, 0, HALF_SQUARES)), _clear_of(load(always, 0, HALF_SQUARES))
 
 
 @inline
 def _clear_of(blocked: Ints) -> Ints:
-    blocked = blocked | blocked[load(_ROWS_BELOW, 0, 32)]
-    return ~(blocked | blocked >> 1) & load(_SPOTS, 0, 32)
+    blocked = blocked | reordered(blocked, _ROWS_BELOW)
+    return ~(blocked | blocked >> 1) & load(_SPOTS, 0, HALF_SQUARES)

@@ -31,6 +31,8 @@ def incoming_shell(battle: Battle, tank: Tank, x: int, y: int, reaction: int) ->
     gap = gap_to_hull(shells.facing, x - shells.x, y - shells.y)
     noticed = shells.live & (shells.fired_at + reaction <= battle.tick)
     coming = noticed & can_harm(battle, shells, tank) & (gap <= shells.room)
+    if not any_of(coming):
+        return 0, FAR
     first = smallest(where(coming, gap, FAR) * MAX_SHELLS + shells.row)
     return first % MAX_SHELLS, first // MAX_SHELLS
 

@@ -68,6 +68,9 @@ class Episodes:
         self.reports = Report.zeros(count, len(self._seats))
         self.endings = np.zeros(count, np.uint8)
         self.started = False
+        self._memory = (
+            self._plans, self._openings, self._slots, self._minds, self.reports, self.endings,
+        )  # fmt: skip
 
     def _group_policies(self) -> list[tuple[Policy, list[int], NDArray[Any]]]:
         """Return each of the users' policies with its seats and their `Viewers`."""
@@ -139,16 +142,10 @@ class Episodes:
     def _advance(
         self, chosen: NDArray[np.int64], actions: NDArray[np.int64], observations: Observations
     ) -> None:
-        def run(share: NDArray[np.int64]) -> None:
-            loop.advance(
-                self._plans, self._openings, self._slots, self._minds,
-                share, actions, observations, self.reports, self.endings,
-            )  # fmt: skip
-
         if self._threads == 1:
-            run(chosen)
+            loop.advance(chosen, actions, observations, *self._memory)
         else:
-            share_out(run, chosen, self._threads)
+            share_out(loop.advance, chosen, (actions, observations, *self._memory), self._threads)
 
     def _ask(self, policy: Policy, seats: list[int], viewers: NDArray[Any]) -> NDArray[np.int64]:
         """Call a user's policy once, for all of its seats in all battles."""

@@ -12,6 +12,7 @@ from tankarena.envs.observations.global_state import write_state
 from tankarena.envs.traffic import TOO_LARGE_TO_CACHE, Upcoming, fetch, send_to_memory
 from tankarena.jit import (
     BLOCK,
+    CACHE_LINE,
     Ints,
     Record,
     Records,
@@ -34,6 +35,7 @@ from tankarena.sim.tick import begin, tick
 
 RUNNING, TERMINATED, TRUNCATED = 0, 1, 2  # an ending may have both bits
 EVENT_COUNT = len(EVENTS)
+_MIND_LINES = Mind.dtype.itemsize // CACHE_LINE
 
 
 class Slot(Record):
@@ -69,13 +71,13 @@ class Report(Record):
 
 @entry_point
 def advance(
+    chosen: NDArray[np.int64],
+    actions: NDArray[np.int64],
+    observations: NDArray[np.float32],
     plans: NDArray[Any],
     openings: NDArray[Any],
     slots: NDArray[Any],
     minds: NDArray[Any],
-    chosen: NDArray[np.int64],
-    actions: NDArray[np.int64],
-    observations: NDArray[np.float32],
     reports: NDArray[Any],
     endings: NDArray[np.uint8],
 ) -> None:
@@ -90,6 +92,8 @@ def advance(
         upcoming = Upcoming(typed(slots, Slot)[later].battle, observations[max(draft, later)])
         prefetch(actions[later], 0, 2)
         prefetch(reports[later], 0, 2)
+        for bot in each(plan.bot_count):
+            prefetch(typed(minds[later], Mind)[bot], 0, _MIND_LINES)
         fetch(upcoming, 0)
         if endings[index] != RUNNING:
             _begin_episode(plan, slot, bots, typed(openings, Battle))

@@ -17,7 +17,7 @@ TOO_LARGE_TO_CACHE = 2_000_000  # floats of observations, in one step
 
 _BUSY_BYTES = Battle.offset_of("terrain") + Terrain.offset_of("kinds")
 _BATTLE_LINES = -(-_BUSY_BYTES // (PARTS * CACHE_LINE))
-_OUTPUT_LINES = 9  # enough for six viewers
+_FEW_LINES, _MANY_LINES = 2, 9  # of observations: enough for one viewer, and for six
 
 
 class Upcoming(NamedTuple):
@@ -31,13 +31,17 @@ class Upcoming(NamedTuple):
 def fetch(upcoming: Upcoming, part: int) -> None:
     """Start fetching one of the PARTS."""
     prefetch(upcoming.battle, part * _BATTLE_LINES * CACHE_LINE, _BATTLE_LINES)
-    prefetch(upcoming.observations, part * (4 * upcoming.observations.size // PARTS), _OUTPUT_LINES)
+    start = part * (4 * upcoming.observations.size // PARTS)
+    if len(upcoming.observations) > 1:
+        prefetch(upcoming.observations, start, _MANY_LINES)
+    else:
+        prefetch(upcoming.observations, start, _FEW_LINES)
 
 
 @inline
 def send_to_memory(target: NDArray[np.float32], source: NDArray[np.float32]) -> None:
     """Copy a flat array without first reading `target`, as ordinary writes do."""
-    head = -np.int64(target.ctypes.data) % CACHE_LINE // 4
+    head = -int(np.int64(target.ctypes.data)) % CACHE_LINE // 4
     lines, tail = divmod(len(target) - head, BLOCK)
     prefetch(target, 8 * len(target), 1)  # the line that the next two battles share
     for index in each(head):

@@ -31,6 +31,7 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):
     ) -> None:
         setup = set_up(scenario, options, METADATA["render_modes"], one_learner=True)
         super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads)
+        self._everywhere = np.ones(self.num_envs, bool)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
@@ -51,7 +52,7 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):
         info = super()._info()
         for key in list(info):
             if valid is None:
-                info[f"_{key}"] = np.ones(self.num_envs, bool)
+                info[f"_{key}"] = self._everywhere.copy()
             else:
                 info[key][~valid], info[f"_{key}"] = 0, valid.copy()
         return info

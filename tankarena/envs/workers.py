@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +14,16 @@ _LEAST_SHARE = 128  # battles; for fewer, waking a thread costs more than it sav
 
 
 def share_out(
-    job: Callable[[NDArray[np.int64]], None], slots: NDArray[np.int64], threads: int
+    kernel: Callable[..., None], slots: NDArray[np.int64], arguments: tuple[Any, ...], threads: int
 ) -> None:
-    """Call `job` on shares of `slots` side by side, one of them in this thread."""
-    own, *rest = np.array_split(slots, max(1, min(threads, len(slots) // _LEAST_SHARE)))
-    futures = [_pool(os.getpid()).submit(job, share) for share in rest]
+    """Call `kernel(share, *arguments)` on shares of `slots` side by side, one in this thread."""
+    count = max(1, min(threads, len(slots) // _LEAST_SHARE))
+    own, *rest = (
+        slots[i * len(slots) // count : (i + 1) * len(slots) // count] for i in range(count)
+    )
+    futures = [_pool(os.getpid()).submit(kernel, share, *arguments) for share in rest]
     try:
-        job(own)
+        kernel(own, *arguments)
     finally:
         wait(futures)
     for future in futures:

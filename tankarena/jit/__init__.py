@@ -3,7 +3,17 @@
 from tankarena.jit.bits import as_word, bit_length, each, members, trailing_zeros
 from tankarena.jit.blocks import BLOCK, load, load_rows, store, store_past_cache
 from tankarena.jit.compiler import entry_point, inline, kernel
-from tankarena.jit.lanes import Ints, Mask, any_of, bits_of, maximum, minimum, smallest, where
+from tankarena.jit.lanes import (
+    Ints,
+    Mask,
+    any_of,
+    bits_of,
+    maximum,
+    minimum,
+    reordered,
+    smallest,
+    where,
+)
 from tankarena.jit.memory import cells, copy_record, flat, local, prefetch, scratch, typed
 from tankarena.jit.records import CACHE_LINE, B, N, Record, Records, Table
 
@@ -35,6 +45,7 @@ __all__ = [
     "members",
     "minimum",
     "prefetch",
+    "reordered",
     "scratch",
     "smallest",
     "store",

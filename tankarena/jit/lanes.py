@@ -24,7 +24,9 @@ Mask: TypeAlias = NDArray[np.bool_]
 @overload
 def where(condition: bool, yes: int, no: int) -> int: ...
 @overload
-def where(condition: Mask, yes: Ints | int, no: Ints | int) -> Ints: ...
+def where(condition: bool, yes: Ints, no: Ints) -> Ints: ...
+@overload
+def where(condition: Mask, yes: Any, no: Any) -> Ints: ...
 def where(condition: Any, yes: Any, no: Any) -> Any:
     """Choose lane by lane. For scalars, choose without a branch."""
     if isinstance(condition, np.ndarray):
@@ -40,6 +42,11 @@ def minimum(a: Any, b: Any) -> Any:
 def maximum(a: Any, b: Any) -> Any:
     """Take the larger, lane by lane."""
     return where(a > b, a, b)
+
+
+def reordered(lanes: Ints, order: tuple[int, ...]) -> Ints:
+    """Return `lanes[order]`, for an order that is a global constant."""
+    return lanes[list(order)]
 
 
 def smallest(lanes: Ints) -> int:
@@ -258,16 +265,23 @@ def _index(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return cgutils.is_not_null(builder, item) if model.is_mask else item
     has_avx2 = "+avx2" in context.codegen().magic_tuple()[2].split(",")
     fits = index.width == 8 and lanes.width in (8, 16)
-    permute = _permute_on_x86 if has_avx2 and fits else _permute
-    return model.from_data(builder, permute(builder, data, values[1]))
+    if has_avx2 and fits:
+        return model.from_data(builder, _permute_on_x86(builder, data, values[1]))
+    indices = [builder.extract_element(values[1], cgutils.int32_t(i)) for i in range(index.width)]
+    return model.from_data(builder, _permute(builder, data, indices))
 
 
-def _permute(builder: Any, data: Any, indices: Any) -> Any:
+@compiles_to(reordered, lambda lanes, order: LanesType(lanes.dtype, len(order)))
+def _reordered(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _permute(builder, values[0], cgutils.unpack_tuple(builder, values[1]))
+
+
+def _permute(builder: Any, data: Any, indices: list[Any]) -> Any:
     """One instruction if the indices are constants; else LLVM goes through memory."""
-    picked = ir.VectorType(data.type.element, indices.type.count)(ir.Undefined)
-    for lane in map(cgutils.int32_t, range(indices.type.count)):
-        item = builder.extract_element(data, builder.extract_element(indices, lane))
-        picked = builder.insert_element(picked, item, lane)
+    picked = ir.VectorType(data.type.element, len(indices))(ir.Undefined)
+    for lane, index in enumerate(indices):
+        item = builder.extract_element(data, index)
+        picked = builder.insert_element(picked, item, cgutils.int32_t(lane))
     return picked
 
 

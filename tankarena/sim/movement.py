@@ -1,20 +1,20 @@
 """How tanks move."""
 
 import numpy as np
-
+from tankarena.sim.constants import MAX_TANKS
 from tankarena.jit import (
     B,
     Ints,
     Mask,
     N,
+    as_word,
     each,
-    inline,
-    kernel,
     load,
+    scratch,
+    inline,
     maximum,
     members,
     minimum,
-    scratch,
     where,
 )
 from tankarena.maps.terrain import ICE, SAND
@@ -25,7 +25,6 @@ from tankarena.sim.constants import (
     HULL,
     LAST_SPOT,
     LEFT,
-    MAX_TANKS,
     SAND_PERCENT,
     STAY,
     TANK_PACE,
@@ -111,7 +110,7 @@ def _overlapping(tanks: Tanks, x: Ints, y: Ints) -> Mask:
     return overlapping
 
 
-@kernel
+@inline
 def survey(battle: Battle) -> None:
     """Note each tank's footing and room, after it or the terrain has changed."""
     tanks, terrain = battle.tanks, battle.terrain

@@ -31,6 +31,7 @@ from tankarena.jit import (
     load_rows,
     local,
     minimum,
+    reordered,
     store,
     where,
 )
@@ -46,7 +47,7 @@ _WINDOW_SIZE = WINDOW * _WINDOW_ROW
 _SHEET_COLUMNS = Sheet.dtype.itemsize // (4 * MAX_TANKS)
 _UNWATCHED = -1
 # One row of the window from right to left, and the spare lane.
-_ROW_TURNED = np.append(np.arange(_WINDOW_ROW).reshape(WINDOW, -1)[::-1], 0).astype(np.int32)
+_ROW_TURNED = (*np.arange(_WINDOW_ROW).reshape(WINDOW, -1)[::-1].ravel().tolist(), 0)
 
 
 class Viewers(Record):
@@ -97,17 +98,17 @@ def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming
     """Write each viewer's features into its row of `out`."""
     tanks, sheet = battle.tanks, local(Sheet)
     sign, watching = load(viewers.signs, 0, MAX_TANKS), load(viewers.places, 0, MAX_TANKS) >= 0
+    cast_at_terrain(sheet, battle, watching, sign < 0)
+    fetch(upcoming, 3)
+    cast_at_tanks(sheet, tanks, sign)
+    fetch(upcoming, 4)
+    watch_shells(sheet, battle, sign)
+    fetch(upcoming, 5)
     fill_own(sheet.own, battle, sign)
     fill_bonuses(sheet.bonuses, battle, (tanks.x, tanks.y, sign))
-    fetch(upcoming, 3)
+    fetch(upcoming, 6)
     for nth in each(battle.terms.tank_count - 1):
         fill_other(sheet.others[nth], tanks, load(viewers.others, nth * MAX_TANKS, MAX_TANKS), sign)
-    fetch(upcoming, 4)
-    cast_at_terrain(sheet, battle, watching, sign < 0)
-    fetch(upcoming, 5)
-    cast_at_tanks(sheet, tanks, sign)
-    fetch(upcoming, 6)
-    watch_shells(sheet, battle, sign)
     fetch(upcoming, 7)
     for place in each(viewers.count):
         seat = viewers.seats[place]
@@ -127,7 +128,7 @@ def _write_window(battle: Battle, seat: int, turned: bool, out: NDArray[np.float
         dy = where(turned, WINDOW // 2 - y, y - WINDOW // 2)
         squares = load(census, census_index(column - WINDOW // 2, row + dy), BLOCK)
         if turned:
-            squares = squares[load(_ROW_TURNED, 0, BLOCK)]
+            squares = reordered(squares, _ROW_TURNED)
         store(out, y * _WINDOW_ROW, squares * factor)
 
 

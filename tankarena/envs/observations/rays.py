@@ -4,12 +4,9 @@ To find the nearest of several things in every lane at once, each is packed into
 its distance in the high bits. The minimum then carries the rest along.
 """
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tankarena.envs.observations.fill import fill_shell
 from tankarena.envs.observations.sheet import Ray, Sheet
-from tankarena.jit import Ints, Mask, inline, load, maximum, members, minimum, scratch, where
+from tankarena.jit import Ints, Mask, as_word, inline, maximum, members, minimum, where
 from tankarena.maps.terrain import FIELD
 from tankarena.sim.constants import (
     DOWN,
@@ -17,7 +14,6 @@ from tankarena.sim.constants import (
     HULL,
     LEFT,
     MAX_SHELLS,
-    MAX_TANKS,
     MUZZLE,
     RIGHT,
     UP,
@@ -28,7 +24,6 @@ from tankarena.sim.state import Battle, Tanks
 from tankarena.sim.terrain import room_backward, room_forward, shell_obstacles
 
 _NOTHING = FAR
-_BOTH_AXES = 2 * MAX_TANKS
 
 
 @inline
@@ -46,13 +41,8 @@ def _unpack(packed: Ints) -> tuple[Ints, Ints]:
 def cast_at_terrain(sheet: Sheet, battle: Battle, viewers: Mask, turned: Mask) -> None:
     """Start the rays with the room to drive, and the terrain that a shot would hit."""
     tanks = battle.tanks
-    solid, hard = scratch(_BOTH_AXES, np.uint64), scratch(_BOTH_AXES, np.uint64)
-    for seat in members(viewers):
-        x, y, second = tanks[seat].x & 255, tanks[seat].y & 255, MAX_TANKS + seat
-        solid[seat], hard[seat] = shell_obstacles(battle.terrain, 0, x + MUZZLE)
-        solid[second], hard[second] = shell_obstacles(battle.terrain, 1, y + MUZZLE)
-    up, down = _both_ways(solid, hard, 0, tanks.y)
-    left, right = _both_ways(solid, hard, MAX_TANKS, tanks.x)
+    up, down = _both_ways(battle, viewers, 0, tanks.y, tanks.x)
+    left, right = _both_ways(battle, viewers, 1, tanks.x, tanks.y)
     _note_terrain(sheet.rays[UP], turned, (tanks.room_up, *up), (tanks.room_down, *down))
     _note_terrain(sheet.rays[DOWN], turned, (tanks.room_down, *down), (tanks.room_up, *up))
     _note_terrain(sheet.rays[LEFT], turned, (tanks.room_left, *left), (tanks.room_right, *right))
@@ -61,12 +51,16 @@ def cast_at_terrain(sheet: Sheet, battle: Battle, viewers: Mask, turned: Mask) -
 
 @inline
 def _both_ways(
-    solid: NDArray[np.uint64], hard: NDArray[np.uint64], start: int, along: Ints
+    battle: Battle, viewers: Mask, axis: int, along: Ints, across: Ints
 ) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints]]:
     """Return a shot's range, and its range through brick: backward on an axis, then forward."""
-    stops, firm = load(solid, start, MAX_TANKS), load(hard, start, MAX_TANKS)
-    backward = room_backward(stops, along), room_backward(firm, along)
-    return backward, (room_forward(stops, along, HULL), room_forward(firm, along, HULL))
+    seats = battle.tanks.seat
+    solid = hard = as_word(seats * 0)
+    for seat in members(viewers):
+        stops, firm = shell_obstacles(battle.terrain, axis, (across[seat] & 255) + MUZZLE)
+        solid, hard = where(seats == seat, stops, solid), where(seats == seat, firm, hard)
+    backward = room_backward(solid, along), room_backward(hard, along)
+    return backward, (room_forward(solid, along, HULL), room_forward(hard, along, HULL))
 
 
 @inline
