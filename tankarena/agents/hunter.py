@@ -7,6 +7,7 @@ from tankarena.agents.senses import (
     easiest_target,
     facing_toward,
     incoming_shell,
+    shells_near,
     teammate_in_line,
 )
 from tankarena.jit import inline, kernel, where
@@ -26,7 +27,7 @@ from tankarena.sim.constants import (
     TANK_PACE,
     USE,
 )
-from tankarena.sim.geometry import ahead_and_aside, opposite, unit, within
+from tankarena.sim.geometry import ahead_and_aside, is_horizontal, opposite, unit, within
 from tankarena.sim.movement import room_toward
 from tankarena.sim.rng import below, chance
 from tankarena.sim.shells import can_fire
@@ -59,13 +60,14 @@ def hunt(battle: Battle, tank: Tank, mind: Mind) -> int:
     if chance(mind.rng, LAPSE_PERCENT):
         return mind.last_move
     target = easiest_target(battle, tank)
-    action = _dodge(battle, tank)
+    under_fire = shells_near(battle, tank, ALERT_RANGE + HULL)
+    action = _dodge(battle, tank) if under_fire else _UNDECIDED
     if action == _UNDECIDED:
         if target != NOBODY and mind.detour == 0:
             action = _fight(battle, tank, battle.tanks[target], mind)
         if action == _UNDECIDED:
             action = _travel(battle, tank, target, mind)
-        if _walks_into_shell(battle, tank, action):
+        if under_fire and _walks_into_shell(battle, tank, action):
             action = STAY
     action = _work_free(tank, mind, action)
     mind.last_move = action % MOVES
@@ -120,7 +122,9 @@ def _walks_into_shell(battle: Battle, tank: Tank, action: int) -> bool:
     unit_x, unit_y = unit(action - 1)
     x, y = tank.x + unit_x * TANK_PACE, tank.y + unit_y * TANK_PACE
     row, gap = incoming_shell(battle, tank, x, y, REACTION)
-    return gap <= ALERT_RANGE and (battle.shells[row].facing ^ action - 1) & 1 == 1
+    return gap <= ALERT_RANGE and is_horizontal(battle.shells[row].facing) != is_horizontal(
+        action - 1
+    )
 
 
 @inline

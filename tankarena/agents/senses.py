@@ -1,8 +1,8 @@
 """What a bot can tell about the tanks and shells around it."""
 
 from tankarena.jit import any_of, inline, smallest, where
-from tankarena.sim.constants import DOWN, HIT_RANGE, LEFT, MAX_SHELLS, MAX_TANKS, RIGHT, UP
-from tankarena.sim.geometry import FAR, ahead_and_aside
+from tankarena.sim.constants import DOWN, HIT_RANGE, LEFT, MAX_SHELLS, MAX_TANKS, MUZZLE, RIGHT, UP
+from tankarena.sim.geometry import FAR, ahead_and_aside, within
 from tankarena.sim.shells import can_harm, gap_to_hull
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.visibility import visible_enemies
@@ -19,6 +19,14 @@ def easiest_target(battle: Battle, tank: Tank) -> int:
     after_own = tanks.seat - tank.seat & MAX_TANKS - 1  # breaks ties alike for every seat
     best = smallest(where(visible_enemies(tanks, tank), effort * MAX_TANKS + after_own, FAR))
     return where(best < FAR, best + tank.seat & MAX_TANKS - 1, NOBODY)
+
+
+@inline
+def shells_near(battle: Battle, tank: Tank, reach: int) -> bool:
+    """Tell whether any hostile shell is within `reach` on both axes."""
+    shells = battle.shells
+    near = within(shells.x - MUZZLE - tank.x, shells.y - MUZZLE - tank.y, reach)
+    return any_of(near & shells.live & can_harm(battle, shells, tank))
 
 
 @inline

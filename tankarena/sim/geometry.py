@@ -3,17 +3,22 @@
 from typing import Any
 
 from tankarena.jit import N, inline, maximum, where
-from tankarena.sim.constants import DOWN, LEFT, RIGHT, UP
+from tankarena.sim.constants import DOWN, LEFT, UP
 
 FAR = 1 << 20  # beyond any distance on the field, squared or not
 
 
 @inline
+def is_horizontal(facing: N) -> Any:
+    """Tell whether a facing is right or left."""
+    return facing & 1 == 1
+
+
+@inline
 def unit(facing: N) -> tuple[N, N]:
     """Return the step in x and y of one cell's travel."""
-    x: Any = where(facing == RIGHT, 1, where(facing == LEFT, -1, 0))
-    y: Any = where(facing == DOWN, 1, where(facing == UP, -1, 0))
-    return x, y
+    horizontal = is_horizontal(facing)
+    return where(horizontal, 2 - facing, 0), where(horizontal, 0, facing - 1)
 
 
 @inline
@@ -25,8 +30,9 @@ def opposite(facing: N) -> N:
 @inline
 def ahead_and_aside(facing: Any, dx: N, dy: N) -> tuple[N, N]:
     """Split an offset into how far it lies ahead of `facing`, and how far to its right."""
-    unit_x, unit_y = unit(facing)
-    return dx * unit_x + dy * unit_y, dy * unit_x - dx * unit_y
+    horizontal, backward = is_horizontal(facing), (facing == UP) | (facing == LEFT)
+    along, across = where(horizontal, dx, dy), where(horizontal, dy, dx)
+    return where(backward, -along, along), where(facing >= DOWN, -across, across)
 
 
 @inline

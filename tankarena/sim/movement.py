@@ -1,36 +1,35 @@
 """How tanks move."""
 
 import numpy as np
-from tankarena.sim.constants import MAX_TANKS
+
 from tankarena.jit import (
     B,
     Ints,
     Mask,
     N,
-    as_word,
     each,
-    load,
-    scratch,
     inline,
+    load,
     maximum,
     members,
     minimum,
+    scratch,
     where,
 )
 from tankarena.maps.terrain import ICE, SAND
 from tankarena.sim.constants import (
-    DOWN,
     GLIDE,
     HASTE_PERCENT,
     HULL,
     LAST_SPOT,
     LEFT,
+    MAX_TANKS,
     SAND_PERCENT,
     STAY,
     TANK_PACE,
     UP,
 )
-from tankarena.sim.geometry import ahead_and_aside, unit, within
+from tankarena.sim.geometry import ahead_and_aside, is_horizontal, unit, within
 from tankarena.sim.state import Battle, Tanks, TankTable
 from tankarena.sim.terrain import (
     floor_areas,
@@ -70,9 +69,8 @@ def _spend_stride(tanks: Tanks, steering: Mask) -> Ints:
     haste = where(tanks.haste > 0, HASTE_PERCENT, 100)
     grip = where((tanks.footing == SAND) & (tanks.flight == 0), SAND_PERCENT, 100)
     pace = tanks.speed * TANK_PACE * haste * grip // 10_000  # hundredths of a cell
-    travel = tanks.carry + where(driving | (glide > 0), pace, 0)
-    stride = travel // 100
-    tanks.carry = travel - 100 * stride
+    stride = (tanks.carry + pace) // 100
+    tanks.carry += where(driving | (glide > 0), pace - 100 * stride, 0)
     tanks.glide = where(driving, GLIDE, maximum(glide - stride, 0))
     return where(driving, stride, minimum(stride, glide))
 
@@ -98,7 +96,7 @@ def room_toward(tanks: TankTable[N, B], facing: N) -> N:
     """Return how many cells a tank, or each, can drive before terrain or the edge stops it."""
     vertical = where(facing == UP, tanks.room_up, tanks.room_down)
     horizontal = where(facing == LEFT, tanks.room_left, tanks.room_right)
-    return where((facing == UP) | (facing == DOWN), vertical, horizontal)
+    return where(is_horizontal(facing), horizontal, vertical)
 
 
 @inline

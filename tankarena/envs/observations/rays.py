@@ -18,7 +18,7 @@ from tankarena.sim.constants import (
     RIGHT,
     UP,
 )
-from tankarena.sim.geometry import FAR, ahead_and_aside, opposite
+from tankarena.sim.geometry import FAR, ahead_and_aside, is_horizontal, opposite
 from tankarena.sim.shells import can_harm
 from tankarena.sim.state import Battle, Tanks
 from tankarena.sim.terrain import room_backward, room_forward, shell_obstacles
@@ -120,7 +120,7 @@ def watch_shells(sheet: Sheet, battle: Battle, sign: Ints) -> None:
         second, entry = minimum(second, entry), maximum(second, entry)
         third = minimum(third, entry)
 
-        aside, gap = where(source & 1 == 1, dy, dx) * sign, maximum(ahead - HIT_RANGE, 0)
+        aside, gap = where(is_horizontal(source), dy, dx) * sign, maximum(ahead - HIT_RANGE, 0)
         on_target = coming & (abs(aside) < HIT_RANGE) & (gap <= shell.room)
         danger = where(on_target, _pack(gap, aside), _NOTHING)
         seen_from = where(sign < 0, shell.facing, source)
