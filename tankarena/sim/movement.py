@@ -96,7 +96,8 @@ def room_toward(tanks: TankTable[N, B], facing: N) -> N:
     """Return how many cells a tank, or each, can drive before terrain or the edge stops it."""
     vertical = where(facing == UP, tanks.room_up, tanks.room_down)
     horizontal = where(facing == LEFT, tanks.room_left, tanks.room_right)
-    return where(is_horizontal(facing), horizontal, vertical)
+    room: N = where(is_horizontal(facing), horizontal, vertical)
+    return room
 
 
 @inline
