@@ -1,7 +1,7 @@
 """The hunter: tracks down the nearest enemy, fires from off-centre, and steps out of the line."""
 
 from tankarena.agents.mind import Mind
-from tankarena.agents.routes import NO_WAY, next_facing, plan_route
+from tankarena.agents.routes import NO_WAY, next_facing, on_same_spot, plan_route
 from tankarena.agents.senses import (
     NOBODY,
     easiest_target,
@@ -57,7 +57,10 @@ def hunt(battle: Battle, tank: Tank, mind: Mind) -> int:
         mind.has_goal, mind.last_move = False, STAY
         return STAY
     mind.route_age += 1
-    if chance(mind.rng, LAPSE_PERCENT):
+    moved = (tank.x != mind.last_x) | (tank.y != mind.last_y)
+    on_course = mind.cruising & moved & on_same_spot(tank, mind)
+    mind.last_x, mind.last_y = tank.x, tank.y
+    if on_course or chance(mind.rng, LAPSE_PERCENT):
         return mind.last_move
     target = easiest_target(battle, tank)
     under_fire = shells_near(battle, tank, ALERT_RANGE + HULL)
@@ -69,13 +72,13 @@ def hunt(battle: Battle, tank: Tank, mind: Mind) -> int:
             action = _travel(battle, tank, target, mind)
         if under_fire and _walks_into_shell(battle, tank, action):
             action = STAY
-    action = _work_free(tank, mind, action)
+    action = _work_free(tank, mind, action, moved)
     mind.last_move = action % MOVES
-    if tank.held != NO_BONUS and action < _FIRE and target != NOBODY:
-        enemy = battle.tanks[target]
-        if within(enemy.x - tank.x, enemy.y - tank.y, FIGHTING_RANGE):
-            return action + MOVES * USE
-    return action
+    enemy = battle.tanks[max(target, 0)]
+    engaged = (target != NOBODY) & within(enemy.x - tank.x, enemy.y - tank.y, FIGHTING_RANGE)
+    mind.cruising = not (engaged | under_fire | (mind.detour > 0) | (action == STAY))
+    uses_bonus: bool = engaged & (tank.held != NO_BONUS) & (action < _FIRE)
+    return action + MOVES * USE * uses_bonus
 
 
 @inline
@@ -206,10 +209,8 @@ def _choose_goal(battle: Battle, tank: Tank, target: int, mind: Mind) -> bool:
 
 
 @inline
-def _work_free(tank: Tank, mind: Mind, action: int) -> int:
+def _work_free(tank: Tank, mind: Mind, action: int, moved: bool) -> int:
     """Swap a move that keeps getting nowhere for a short detour, which also gives way to others."""
-    moved = tank.x != mind.last_x or tank.y != mind.last_y
-    mind.last_x, mind.last_y = tank.x, tank.y
     mind.stalled = 0 if moved or tank.frozen else mind.stalled + (STAY < action < MOVES)
     if mind.stalled <= PATIENCE:
         return action

@@ -24,6 +24,7 @@ class Mind(Record):
     goal_x: int
     goal_y: int
     has_goal: bool
+    cruising: bool  # with no fight on, it looks up only when it gets to another spot
     route_age: int  # ticks
     # For each facing, rows of bits: the half-square spots from which that way leads to the goal.
     route: Annotated[NDArray[np.int32], 4 * HALF_SQUARES]
@@ -34,7 +35,7 @@ def wake(mind: Mind, key: np.uint64) -> None:
     """Forget the last episode. `key` seeds the bot's random stream."""
     mind.rng.state = key
     mind.lean = below(mind.rng, 2)
-    mind.last_move, mind.has_goal = STAY, False
+    mind.last_move, mind.has_goal, mind.cruising = STAY, False, False
     mind.last_x = mind.last_y = mind.goal_x = mind.goal_y = 0
     mind.stalled = mind.detour = mind.route_age = 0
     for index in range(len(mind.route)):

@@ -60,6 +60,13 @@ def next_facing(tank: Tank, mind: Mind) -> int:
 
 
 @inline
+def on_same_spot(tank: Tank, mind: Mind) -> bool:
+    """Tell whether a tank is still on the spot where it was a tick ago."""
+    same_column = _spot(mind, tank.x) == _spot(mind, mind.last_x)
+    return same_column & (_spot(mind, tank.y) == _spot(mind, mind.last_y))
+
+
+@inline
 def _spot(mind: Mind, cells: int) -> int:
     return (cells + HALF_SQUARE // 2 - mind.lean) // HALF_SQUARE
 

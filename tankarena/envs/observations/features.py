@@ -98,11 +98,12 @@ def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming
     """Write each viewer's features into its row of `out`."""
     tanks, sheet = battle.tanks, local(Sheet)
     sign, watching = load(viewers.signs, 0, MAX_TANKS), load(viewers.places, 0, MAX_TANKS) >= 0
+    only_viewer = where(viewers.count == 1, viewers.seats[0], -1)
     cast_at_terrain(sheet, battle, watching, sign < 0)
     fetch(upcoming, 3)
-    cast_at_tanks(sheet, tanks, sign)
+    cast_at_tanks(sheet, tanks, sign, only_viewer)
     fetch(upcoming, 4)
-    watch_shells(sheet, battle, sign)
+    watch_shells(sheet, battle, sign, only_viewer)
     fetch(upcoming, 5)
     fill_own(sheet.own, battle, sign)
     fill_bonuses(sheet.bonuses, battle, (tanks.x, tanks.y, sign))

@@ -2,6 +2,8 @@
 
 To find the nearest of several things in every lane at once, each is packed into one number with
 its distance in the high bits. The minimum then carries the rest along.
+
+`only_viewer` is the seat of a lone viewer, or else -1. Nobody needs to see it, or its shells.
 """
 
 from tankarena.envs.observations.fill import fill_shell
@@ -72,10 +74,10 @@ def _note_terrain(
 
 
 @inline
-def cast_at_tanks(sheet: Sheet, tanks: Tanks, sign: Ints) -> None:
+def cast_at_tanks(sheet: Sheet, tanks: Tanks, sign: Ints, only_viewer: int) -> None:
     """Finish the rays: cut them short at visible tanks."""
     up = right = down = left = sign * 0 + _NOTHING
-    for seat in members(tanks.alive):
+    for seat in members(tanks.alive & (tanks.seat != only_viewer)):
         other = tanks[seat]
         ally = tanks.team == other.team
         seen = (ally | (not other.hidden)) & (tanks.seat != seat)
@@ -104,11 +106,11 @@ def _note_tank(ray: Ray[Ints, Mask], nearest: Ints) -> None:
 
 
 @inline
-def watch_shells(sheet: Sheet, battle: Battle, sign: Ints) -> None:
+def watch_shells(sheet: Sheet, battle: Battle, sign: Ints, only_viewer: int) -> None:
     """Show the nearest hostile shells that have not passed, and the danger along each ray."""
     tanks = battle.tanks
     first = second = third = up = right = down = left = sign * 0 + _NOTHING
-    for row in members(battle.shells.live):
+    for row in members(battle.shells.live & (battle.shells.owner != only_viewer)):
         shell = battle.shells[row]
         dx, dy = shell.x - MUZZLE - tanks.x, shell.y - MUZZLE - tanks.y
         source = opposite(shell.facing)
