@@ -37,6 +37,7 @@ from tankarena.sim.terrain import gun_range
 # Its human side.
 REACTION = 3  # ticks before it notices a shell
 LAPSE_PERCENT = 10  # of ticks, in which it just carries on
+WHIM_PERCENT = 3  # of ticks in a fight, in which it picks another distance to fight at
 
 # Its judgement. Distances are in cells and times in ticks.
 ALERT_RANGE = 56  # of a shell
@@ -87,11 +88,6 @@ def _drive(facing: int) -> int:
 
 
 @inline
-def _shoot(tank: Tank, facing: int) -> int:
-    return _FIRE + where(tank.facing == facing, STAY, _drive(facing))
-
-
-@inline
 def _dodge(battle: Battle, tank: Tank) -> int:
     """Leave the path of a shell if there is time, or else try to shoot it down."""
     row, gap = incoming_shell(battle, tank, tank.x, tank.y, REACTION)
@@ -103,7 +99,7 @@ def _dodge(battle: Battle, tank: Tank) -> int:
     if side != NO_WAY and cells <= (gap // SHELL_PACE + 1) * TANK_PACE and not tank.frozen:
         return _drive(side)
     if abs(aside) < SHELL and can_fire(tank):
-        return _shoot(tank, opposite(shell.facing))
+        return _FIRE + _drive(opposite(shell.facing))
     return _UNDECIDED
 
 
@@ -137,7 +133,7 @@ def _fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
     facing = facing_toward(dx, dy, mind.lean)
     ahead, aside = ahead_and_aside(facing, dx, dy)
     in_line = abs(aside) < HIT_RANGE
-    in_range = ahead <= FIGHTING_RANGE
+    in_range = ahead <= FIGHTING_RANGE - mind.boldness
     if abs(aside) > STALKING_OFFSET or not (in_range or (in_line and tank.facing == facing)):
         return _UNDECIDED
 
@@ -154,6 +150,8 @@ def _fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
     ready = can_fire(tank) and max(enemy.shield, enemy.spawn_shield) * SHELL_PACE < ahead
     if not in_range:
         return _FIRE + _drive(facing) if ready and reach >= ahead - HULL else _UNDECIDED
+    if chance(mind.rng, WHIM_PERCENT):  # or some stand-offs would never end
+        mind.boldness = below(mind.rng, FIGHTING_RANGE - POINT_BLANK)
     if not in_line:
         return _drive(inward) if ready else STAY
     under_its_gun = enemy.facing == opposite(facing) and reach >= ahead - HULL
@@ -162,7 +160,7 @@ def _fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
         side, _ = _way_out(tank, facing, -aside, SHELL if ready else HIT_RANGE)
         if side != NO_WAY:
             return _drive(side)
-    return _shoot(tank, facing) if ready else STAY
+    return _FIRE + where(tank.facing == facing, STAY, _drive(facing)) if ready else STAY
 
 
 @inline

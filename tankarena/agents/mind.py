@@ -21,6 +21,7 @@ class Mind(Record):
     last_y: int
     stalled: int  # ticks for which it has tried to move, in vain
     detour: int  # ticks for which it will repeat its last move
+    boldness: int  # cells nearer than usual that it wants to be, to fight
     goal_x: int
     goal_y: int
     has_goal: bool
@@ -37,6 +38,6 @@ def wake(mind: Mind, key: np.uint64) -> None:
     mind.lean = below(mind.rng, 2)
     mind.last_move, mind.has_goal, mind.cruising = STAY, False, False
     mind.last_x = mind.last_y = mind.goal_x = mind.goal_y = 0
-    mind.stalled = mind.detour = mind.route_age = 0
+    mind.stalled = mind.boldness = mind.detour = mind.route_age = 0
     for index in range(len(mind.route)):
         mind.route[index] = 0

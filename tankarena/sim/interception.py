@@ -2,7 +2,7 @@
 
 import math
 
-from tankarena.jit import Ints, bits_of, inline, kernel, members
+from tankarena.jit import Ints, any_of, bits_of, inline, kernel, members
 from tankarena.sim.constants import LONGEST_FLIGHT, SHELL
 from tankarena.sim.geometry import unit, within
 from tankarena.sim.state import Shells
@@ -20,11 +20,12 @@ def intercepted_shells(shells: Shells, stride: Ints, gap: Ints) -> int:
         stride: The cells that each flies in this tick, if nothing stops it.
         gap: The cells from each to the nearest tank, terrain or edge in its path.
     """
-    near = 0
-    for index in members(shells.live):
+    live, near = bits_of(shells.live), 0
+    for index in members(live & live - 1):  # the first is found by the others
         shell = shells[index]
-        close = within(shells.x - shell.x, shells.y - shell.y, SHELL + stride + stride[index])
-        near |= bits_of(close & shells.live & (shells.team != shell.team))
+        close = within(shells.x - shell.x, shells.y - shell.y, SHELL + LONGEST_FLIGHT + stride)
+        if any_of(close & shells.live & (shells.team != shell.team)):
+            near |= 1 << index | bits_of(close) & live
     intercepted = 0
     while near:
         meeting = _first_meeting(shells, stride, gap, near)

@@ -56,7 +56,7 @@ def _finish(battle: Battle) -> None:
     for index in members(leaders):
         leaders |= tanks.team == tanks[index].team
     losers = ~leaders & (tanks.team != NO_TEAM)
-    if _several_teams(tanks, leaders):
+    if _several_teams(tanks, leaders) or not any_of(tanks.lives > 0):
         events.draw += leaders
     else:
         events.win += leaders

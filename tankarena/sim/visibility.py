@@ -1,6 +1,6 @@
 """Who can see whom."""
 
-from tankarena.jit import Mask, inline, members
+from tankarena.jit import Mask, any_of, inline, members
 from tankarena.maps.terrain import BUSH
 from tankarena.sim.constants import SPOTTING_RANGE
 from tankarena.sim.geometry import squared_distance
@@ -11,7 +11,7 @@ from tankarena.sim.state import Tank, Tanks
 def hide_tanks(tanks: Tanks) -> None:
     """Hide each tank that is wholly under bush, has held its fire, and has no enemy close by."""
     hidden = tanks.alive & (tanks.footing == BUSH) & (tanks.exposed == 0)
-    for index in members(tanks.alive):
+    for index in members(tanks.alive & any_of(hidden)):
         other = tanks[index]
         distance = squared_distance(other.x - tanks.x, other.y - tanks.y)
         hidden &= (distance > SPOTTING_RANGE**2) | (tanks.team == other.team)

@@ -10,7 +10,7 @@ from gymnasium.spaces import Box
 
 from tankarena.checks import unknown
 from tankarena.envs.observations.sheet import (
-    DAMAGE_PER_POINT,
+    DAMAGE_SHOWN,
     LEAD_SHOWN,
     SCORE_SHOWN,
     OnField,
@@ -73,7 +73,7 @@ class Layout(Mapping[str, int | slice]):
 def full_score(terms: Terms) -> int:
     """Return the standing that is shown as 1."""
     if terms.ranked_by_damage:
-        return DAMAGE_PER_POINT * LEAD_SHOWN
+        return DAMAGE_SHOWN
     return terms.points_to_win or SCORE_SHOWN
 
 

@@ -27,9 +27,9 @@ from tankarena.sim.constants import (
 
 NEAREST_SHELLS = 3
 LIVES_SHOWN = 5
-SCORE_SHOWN = 50  # points, where no number of them wins
-LEAD_SHOWN = 5
-DAMAGE_PER_POINT = 100  # where teams are ranked by damage
+SCORE_SHOWN = 100  # points, where no number of them wins
+LEAD_SHOWN = 10
+DAMAGE_SHOWN = 500  # as score and as lead, where teams are ranked by damage
 _EXTRA_TIME = 5 * SECOND  # the most that a class adds to a bonus
 SHIELD_SHOWN = SHIELD_TIME + _EXTRA_TIME
 
