@@ -193,7 +193,7 @@ CHANGES = [
     {"max_episode_steps": 100},
     {"autoreset_mode": "same_step"},
     *(
-        {"rules": {"duration": 60, "lives": 3, name: value}}
+        {"rules": {"duration": 60, "lives": 20, name: value}}
         for name, value in {
             "duration": 50,
             "points_to_win": 2,
@@ -209,7 +209,7 @@ CHANGES = [
         }.items()
     ),
     *(
-        {"rules": {"duration": 60, "lives": 3, "tanks": {"blue": {name: value}}}}
+        {"rules": {"duration": 60, "lives": 20, "tanks": {"blue": {name: value}}}}
         for name, value in tankarena.TankClass(
             speed=120, armor=200, damage=60, shell_speed=110, ricochet=30, luck=30, bonus_time=5
         )
@@ -218,7 +218,7 @@ CHANGES = [
 
 
 def test_every_option_changes_the_trace():
-    usual = {"rules": {"duration": 60, "lives": 3}}
+    usual = {"rules": {"duration": 60, "lives": 20}}
     digests = [digest("Teams", 1000, **usual | change) for change in [{}, *CHANGES]]
     assert [change for change, d in zip(CHANGES, digests[1:], strict=True) if d == digests[0]] == []
 
