@@ -8,10 +8,10 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from tankarena.agents import BOTS, Mind
+from tankarena.buffers import array_maker
 from tankarena.checks import whole_number
 from tankarena.envs import loop
 from tankarena.envs.actions import MASKS, checked_actions
-from tankarena.envs.buffers import array_maker
 from tankarena.envs.loop import Plan, Report, Slot
 from tankarena.envs.observations.features import Viewers, feature_layout, set_viewers
 from tankarena.envs.observations.global_state import state_layout
@@ -63,8 +63,10 @@ class Episodes:
         self._slots["episodes"]["state"] = np.random.default_rng().bit_generator.random_raw(count)
         self._minds = Mind.zeros(count, len(self._bot_seats))
         self._everyone = np.arange(count, dtype=np.int64)
-        self._new_observations = array_maker(count, len(self._seats), len(self.feature_layout))
-        self._new_states = array_maker(count, len(self.state_layout))
+        self._new_observations = array_maker(
+            (count, len(self._seats), len(self.feature_layout)), np.float32
+        )
+        self._new_states = array_maker((count, len(self.state_layout)), np.float32)
         self.reports = Report.zeros(count, len(self._seats))
         self.endings = np.zeros(count, np.uint8)
         self.started = False

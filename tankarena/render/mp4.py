@@ -32,10 +32,11 @@ def write_mp4(path: Path, frames: Iterable[Image], shape: tuple[int, ...], fps: 
         assert isinstance(stream, av.VideoStream)
         stream.height, stream.width = height + height % 2, width + width % 2
         stream.pix_fmt = "yuv420p"
+        stream.thread_type = "FRAME"  # so that it encodes while the next frame is made
         for index, pixels in enumerate(frames):
             even = np.pad(pixels, padding, mode="edge") if height % 2 or width % 2 else pixels
             frame = reformatter.reformat(
-                av.VideoFrame.from_ndarray(np.ascontiguousarray(even), format="rgb24"),
+                av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(even), format="rgb24"),
                 format="yuv420p",
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.buffers import array_maker
 from tankarena.checks import whole_number
 from tankarena.jit import typed
 from tankarena.maps.terrain import FIELD, HALF_SQUARES
@@ -45,6 +46,7 @@ class Renderer:
         self._cpu_seats = sum(1 << seat for seat, flag in enumerate(cpu) if flag)
         self._hud_height = round(HUD_HEIGHT * size / FIELD) if hud else 0
         self.shape = (self._hud_height + size, size, 3)
+        self._new_picture = array_maker(self.shape, np.uint8)
 
     def draw(self, battle: NDArray[Any]) -> NDArray[np.uint8]:
         """Return a new picture of `battle`, an array of one `Battle` record."""
@@ -56,7 +58,7 @@ class Renderer:
         field = np.ndarray((FIELD, FIELD, 3), np.uint8, pixels)
         if field.shape == self.shape:
             return field
-        picture = np.empty(self.shape, np.uint8)
+        picture = self._new_picture()
         scale_into(picture[self._hud_height :], field)
         if self._hud_height:
             board = read_scoreboard(typed(battle, Battle)[0], self._lineup)
