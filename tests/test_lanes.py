@@ -8,6 +8,8 @@ from hypothesis.extra.numpy import arrays
 from tankarena import jit
 from tankarena.jit import B, Ints, Mask, N, Record, Table, load, store, where
 
+BACKWARD = tuple(range(7, -1, -1))
+
 
 class Pair(Table[N, B]):
     number: N
@@ -28,6 +30,7 @@ def calculate(numbers, holders, out):
     total = jit.smallest(a) + jit.bits_of(a <= b) + jit.any_of(a == 7) + b[5]
     for lane in jit.members(a < 0):
         total += lane
+    words = jit.as_word(abs(a)) << jit.as_word(b & 63)
     results = (
         a + b - 3 * a,
         a // 100 + b // 7,
@@ -37,12 +40,14 @@ def calculate(numbers, holders, out):
         jit.minimum(a, b) + jit.maximum(a, 0),
         a[b & 7] + wide[b & 15] + (a > 0)[b & 7],
         pairs.number + total,
+        jit.reordered(a, BACKWARD),
+        jit.trailing_zeros(words) + 100 * jit.bit_length(words >> jit.as_word(a & 63)),
     )
     for index in range(len(results)):
         store(out, 8 * index, results[index])
     rows = jit.load_rows(numbers, 1)
     for row in range(8):
-        store(out, 64 + 16 * row, rows[row])
+        store(out, 80 + 16 * row, rows[row])
 
 
 compiled = jit.entry_point(calculate)
@@ -53,7 +58,7 @@ compiled = jit.entry_point(calculate)
 def test_compiled_lanes_agree_with_numpy(numbers):
     results = []
     for function in (calculate, compiled):
-        holders, out = Holder.zeros(1), np.zeros(192, np.int32)
+        holders, out = Holder.zeros(1), np.zeros(208, np.int32)
         function(numbers, holders, out)
         results.append((holders.tobytes(), out.tolist()))
     assert results[0] == results[1]

@@ -10,6 +10,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 import tankarena
+from tankarena.envs.traffic import TOO_LARGE_TO_CACHE
 from tests.envs.helpers import MAPS, SCENARIOS, random_actions
 
 BOTS = {"opponent": "hunter", "teammate": "random"}
@@ -233,3 +234,18 @@ def test_returned_arrays_are_the_callers_own():
         views += kept
         copies += [array.copy() for array in kept]
     assert all((view == copy).all() for view, copy in zip(views, copies, strict=True))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_batch_too_large_to_cache_sees_what_a_small_one_does(threads):
+    options = {"autoreset_mode": "same_step", "max_episode_steps": 7}
+    large = tankarena.BatchEnv("Teams", 1500, threads=threads, **options)
+    small = tankarena.BatchEnv("Teams", 750, **options)
+    assert 750 * 6 * 235 < TOO_LARGE_TO_CACHE <= 1500 * 6 * 235
+    assert (large.reset(seed=0)[0][750:] == small.reset(seed=750)[0]).all()
+    some = np.arange(1500) % 3 == 0
+    for step, actions in enumerate(random_actions(20, 1500, 6)):
+        assert (large.step(actions)[0][750:] == small.step(actions[750:])[0]).all()
+        if step == 3:
+            seen, _ = large.reset(options={"reset_mask": some})
+            assert (seen[750:] == small.reset(options={"reset_mask": some[750:]})[0]).all()
