@@ -30,9 +30,10 @@ def write_mp4(path: Path, frames: Iterable[Image], shape: tuple[int, ...], fps: 
     with av.open(str(path), "w", format="mp4", options={"movflags": "+faststart"}) as container:
         stream = container.add_stream("libx264", rate=fps, options=dict(_ENCODER_OPTIONS))
         assert isinstance(stream, av.VideoStream)
-        stream.height, stream.width = height + height % 2, width + width % 2
-        stream.pix_fmt = "yuv420p"
-        stream.thread_type = "FRAME"  # so that it encodes while the next frame is made
+        encoder = stream.codec_context
+        encoder.height, encoder.width = height + height % 2, width + width % 2
+        encoder.pix_fmt = "yuv420p"
+        encoder.thread_type = "FRAME"  # so that it encodes while the next frame is made
         for index, pixels in enumerate(frames):
             even = np.pad(pixels, padding, mode="edge") if height % 2 or width % 2 else pixels
             frame = reformatter.reformat(
