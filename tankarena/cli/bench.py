@@ -11,7 +11,7 @@ from typer import Option
 
 from tankarena.cli import workloads
 from tankarena.cli.workloads import Workload
-from tankarena.envs.loop import Slot
+from tankarena.envs.plan import Slot
 
 ROUNDS = 9
 ROUND_STEPS = 301  # so that the rounds cover a whole Teams episode, and its reset

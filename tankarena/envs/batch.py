@@ -14,8 +14,8 @@ from tankarena.checks import choose
 from tankarena.envs.actions import checked_actions
 from tankarena.envs.episodes import Observations
 from tankarena.envs.interface import METADATA, Frames, Interface
-from tankarena.envs.loop import TERMINATED, TRUNCATED
 from tankarena.envs.options import Options, Setup, set_up
+from tankarena.envs.plan import TERMINATED, TRUNCATED
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 

@@ -7,15 +7,15 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from tankarena.agents import BOTS, Mind
+from tankarena.agents import Mind
 from tankarena.buffers import array_maker
 from tankarena.checks import whole_number
 from tankarena.envs import loop
 from tankarena.envs.actions import MASKS, checked_actions
-from tankarena.envs.loop import Plan, Report, Slot
 from tankarena.envs.observations.features import Viewers, feature_layout, set_viewers
 from tankarena.envs.observations.global_state import state_layout
 from tankarena.envs.options import Setup
+from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_plan
 from tankarena.envs.rewards import Events, call_reward_function
 from tankarena.envs.seats import Policy
 from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
@@ -45,7 +45,7 @@ class Episodes:
         self.count = count = whole_number("num_envs", count, 1, MAX_BATTLES)
         self._threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._seats = setup.caller_seats
-        self._bot_seats = [seat for seat, name in enumerate(setup.drivers) if isinstance(name, str)]
+        self._bots = {seat: bot for seat, bot in enumerate(setup.drivers) if isinstance(bot, str)}
         self._rules = setup.rules.model_dump() | {
             "tanks": [build.model_dump() for build in self.lineup.classes(setup.rules)]
         }
@@ -57,11 +57,15 @@ class Episodes:
         self.feature_layout = feature_layout(self.lineup, terms)
         self.state_layout = state_layout(self.lineup, terms)
         self._policies = self._group_policies()
-        self._plans = self._make_plan()
+        self._plans = Plan.zeros(1)
+        self._plan = typed(self._plans, Plan)[0]
+        steered = self._seats + [seat for _, seats, _ in self._policies for seat in seats]
+        set_plan(self._plan, steered, self._bots, setup.reward_weights)
+        set_viewers(self._plan.viewers, self.lineup, self.feature_layout, self._seats)
 
         self._slots = Slot.zeros(count)
         self._slots["episodes"]["state"] = np.random.default_rng().bit_generator.random_raw(count)
-        self._minds = Mind.zeros(count, len(self._bot_seats))
+        self._minds = Mind.zeros(count, len(self._bots))
         self._everyone = np.arange(count, dtype=np.int64)
         self._new_observations = array_maker(
             (count, len(self._seats), len(self.feature_layout)), np.float32
@@ -85,31 +89,16 @@ class Episodes:
             groups.append((policy, seats, viewers))
         return groups
 
-    def _make_plan(self) -> NDArray[Any]:
-        plans = Plan.zeros(1)
-        plan = typed(plans, Plan)[0]
-        set_viewers(plan.viewers, self.lineup, self.feature_layout, self._seats)
-        plan.step_limit = NEVER
-        steered = self._seats + [seat for _, seats, _ in self._policies for seat in seats]
-        plan.steered_count, plan.steered[: len(steered)] = len(steered), steered
-        plan.bot_count = len(self._bot_seats)
-        for bot, seat in enumerate(self._bot_seats):
-            plan.bot_seats[bot], plan.bots[bot] = seat, BOTS[str(self.setup.drivers[seat])]
-        for event, weight in self.setup.reward_weights.items():
-            plan.weighted |= 1 << EVENTS.index(event)
-            plan.weights[EVENTS.index(event)] = weight
-        return plans
-
     @property
     def step_limit(self) -> int | None:
         """The steps after which an episode is truncated."""
-        limit = typed(self._plans, Plan)[0].step_limit
-        return None if limit == NEVER else limit
+        return None if self._plan.step_limit == NEVER else self._plan.step_limit
 
     def limit_steps(self, option: str, limit: int | None) -> None:
         """Set `step_limit`, from the option that the user knows it by."""
-        steps = NEVER if limit is None else whole_number(option, limit, 1, NEVER - 1)
-        typed(self._plans, Plan)[0].step_limit = steps
+        self._plan.step_limit = (
+            NEVER if limit is None else whole_number(option, limit, 1, NEVER - 1)
+        )
 
     def reset(
         self, seeds: Sequence[int | None] | None, chosen: NDArray[np.int64] | None = None
@@ -127,7 +116,7 @@ class Episodes:
 
     def restart(self, chosen: NDArray[np.int64], observations: Observations) -> None:
         """Begin a new episode in some slots, and overwrite their observations."""
-        self.endings[chosen] = loop.TRUNCATED
+        self.endings[chosen] = TRUNCATED
         self._advance(chosen, np.empty((self.count, 0), np.int64), observations)
 
     def step(self, actions: NDArray[np.int64]) -> Observations:
@@ -196,7 +185,7 @@ class Episodes:
     def snapshot(self) -> Snapshot:
         """Copy all state, random streams included."""
         self.require_start()
-        minds = {seat: self._minds[:, bot] for bot, seat in enumerate(self._bot_seats)}
+        minds = {seat: self._minds[:, bot] for bot, seat in enumerate(self._bots)}
         return take_snapshot(self.setup.scenario.env_id, self._rules, self._slots, minds)
 
     def restore(self, saved: Snapshot) -> None:
@@ -204,7 +193,7 @@ class Episodes:
         check_snapshot(saved, self.setup.scenario.env_id, self._rules, self.count)
         slots, minds = raw(self._slots), raw(self._minds)
         slots[:] = np.frombuffer(saved.slots, slots.dtype)
-        for bot, seat in enumerate(self._bot_seats):
+        for bot, seat in enumerate(self._bots):
             if seat in saved.minds:
                 minds[:, bot] = np.frombuffer(saved.minds[seat], minds.dtype)
             else:

@@ -1,6 +1,6 @@
 """The one episode loop, compiled: bots act, the battle ticks or begins anew, and seats are told."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,12 @@ from tankarena.agents import Mind, decide, wake
 from tankarena.envs.actions import TURNED, abilities
 from tankarena.envs.observations.features import Viewers, observe
 from tankarena.envs.observations.global_state import write_state
+from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED, Plan, Report, Slot
 from tankarena.envs.traffic import TOO_LARGE_TO_CACHE, Upcoming, fetch, send_to_memory
 from tankarena.jit import (
     BLOCK,
     CACHE_LINE,
     Ints,
-    Record,
     Records,
     cells,
     each,
@@ -29,44 +29,11 @@ from tankarena.jit import (
     where,
 )
 from tankarena.sim.constants import MAX_TANKS
-from tankarena.sim.rng import Rng, below, next_word
-from tankarena.sim.state import EVENTS, Battle
+from tankarena.sim.rng import below, next_word
+from tankarena.sim.state import Battle
 from tankarena.sim.tick import begin, tick
 
-RUNNING, TERMINATED, TRUNCATED = 0, 1, 2  # an ending may have both bits
-EVENT_COUNT = len(EVENTS)
 _MIND_LINES = Mind.dtype.itemsize // CACHE_LINE
-
-
-class Slot(Record):
-    """A place in a batch, where one battle follows another."""
-
-    episodes: Rng  # draws each episode's map and keys
-    battle: Battle
-
-
-class Plan(Record):
-    """What is the same for every slot."""
-
-    viewers: Viewers  # the caller's seats
-    step_limit: int
-    steered_count: int
-    steered: Annotated[NDArray[np.int32], MAX_TANKS]  # the seat of each column of actions
-    bot_count: int
-    bot_seats: Annotated[NDArray[np.int32], MAX_TANKS]
-    bots: Annotated[NDArray[np.int32], MAX_TANKS]
-    weighted: int  # a bit for each event that has a weight
-    weights: Annotated[NDArray[np.float64], EVENT_COUNT]
-
-
-class Report(Record):
-    """What one of the caller's seats is told after a step, besides its observation."""
-
-    reward: float
-    score: int
-    result: np.int16
-    alive: bool
-    abilities: np.uint8
 
 
 @entry_point
@@ -81,7 +48,7 @@ def advance(
     reports: NDArray[Any],
     endings: NDArray[np.uint8],
 ) -> None:
-    """Step the chosen slots; in any whose episode has ended, begin the next one instead."""
+    """Step the chosen slots, which ascend. In any whose episode has ended, begin the next instead."""
     plan = typed(plans, Plan)[0]
     # Observations that no cache could hold are drafted in the last slot's place, and sent on.
     drafting = observations.size >= TOO_LARGE_TO_CACHE
@@ -154,9 +121,8 @@ def _gather_actions(
     actions = seats * 0
     for column in each(plan.steered_count):
         actions = where(seats == plan.steered[column], given[column], actions)
-    actions = where(
-        load(plan.viewers.signs, 0, MAX_TANKS) < 0, load(TURNED, 0, BLOCK)[actions], actions
-    )
+    turned = load(plan.viewers.signs, 0, MAX_TANKS) < 0
+    actions = where(turned, load(TURNED, 0, BLOCK)[actions], actions)
     for bot in each(plan.bot_count):
         seat = plan.bot_seats[bot]
         actions = where(seats == seat, decide(plan.bots[bot], battle, seat, minds[bot]), actions)

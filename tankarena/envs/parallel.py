@@ -12,8 +12,8 @@ from tankarena.checks import choose
 from tankarena.envs.actions import MASKS, checked_action
 from tankarena.envs.episodes import Observations
 from tankarena.envs.interface import METADATA, Interface
-from tankarena.envs.loop import RUNNING, TERMINATED, TRUNCATED
 from tankarena.envs.options import Options, set_up
+from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 
@@ -47,7 +47,9 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         self.observation_spaces: ByAgent[Box] = {
             agent: self.feature_layout.space() for agent in setup.agents
         }
-        self.action_spaces = {agent: Discrete(ACTIONS) for agent in setup.agents}
+        self.action_spaces: ByAgent[Discrete[Any]] = {
+            agent: Discrete(ACTIONS) for agent in setup.agents
+        }
 
     @property
     def max_cycles(self) -> int | None:

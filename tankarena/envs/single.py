@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from tankarena.envs.actions import checked_action
 from tankarena.envs.interface import METADATA, Interface
-from tankarena.envs.loop import RUNNING, TERMINATED
 from tankarena.envs.options import Options, set_up
+from tankarena.envs.plan import RUNNING, TERMINATED
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 

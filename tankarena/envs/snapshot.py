@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.agents import Mind
-from tankarena.envs.loop import Slot
+from tankarena.envs.plan import Slot
 
 FORMAT = 1
 

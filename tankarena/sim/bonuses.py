@@ -29,10 +29,10 @@ from tankarena.sim.constants import (
     USE,
 )
 from tankarena.sim.geometry import squared_distance, within
-from tankarena.sim.movement import survey
 from tankarena.sim.objectives import score_point
 from tankarena.sim.rng import below
 from tankarena.sim.state import Battle, Bonus, Tank, TankTable
+from tankarena.sim.survey import survey
 from tankarena.sim.terrain import touches_water
 
 CLASS_COUNT = len(BONUS_CLASSES)

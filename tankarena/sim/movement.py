@@ -1,21 +1,6 @@
 """How tanks move."""
 
-import numpy as np
-
-from tankarena.jit import (
-    B,
-    Ints,
-    Mask,
-    N,
-    each,
-    inline,
-    load,
-    maximum,
-    members,
-    minimum,
-    scratch,
-    where,
-)
+from tankarena.jit import B, Ints, Mask, N, inline, maximum, members, minimum, where
 from tankarena.maps.terrain import ICE, SAND
 from tankarena.sim.constants import (
     GLIDE,
@@ -23,7 +8,6 @@ from tankarena.sim.constants import (
     HULL,
     LAST_SPOT,
     LEFT,
-    MAX_TANKS,
     SAND_PERCENT,
     STAY,
     TANK_PACE,
@@ -31,14 +15,7 @@ from tankarena.sim.constants import (
 )
 from tankarena.sim.geometry import ahead_and_aside, is_horizontal, unit, within
 from tankarena.sim.state import Battle, Tanks, TankTable
-from tankarena.sim.terrain import (
-    floor_areas,
-    footing,
-    hull_obstacles,
-    room_backward,
-    room_forward,
-    sidestep,
-)
+from tankarena.sim.terrain import sidestep
 
 
 @inline
@@ -107,26 +84,3 @@ def _overlapping(tanks: Tanks, x: Ints, y: Ints) -> Mask:
     for index in members(tanks.alive):
         overlapping |= within(x - x[index], y - y[index], HULL) & (tanks.seat != index)
     return overlapping
-
-
-@inline
-def survey(battle: Battle) -> None:
-    """Note each tank's footing and room, after it or the terrain has changed."""
-    tanks, terrain = battle.tanks, battle.terrain
-    columns, rows = scratch(MAX_TANKS, np.uint64), scratch(MAX_TANKS, np.uint64)
-    areas = scratch(MAX_TANKS, np.int32)
-    for seat in each(battle.terms.tank_count):
-        x, y, flying = tanks[seat].x & 255, tanks[seat].y & 255, tanks[seat].flight > 0
-        columns[seat] = hull_obstacles(terrain, 0, x, flying)
-        rows[seat] = hull_obstacles(terrain, 1, y, flying)
-        areas[seat] = floor_areas(terrain, x, y)
-    column, row = load(columns, 0, MAX_TANKS), load(rows, 0, MAX_TANKS)
-    tanks.room_up, tanks.room_down = (
-        room_backward(column, tanks.y),
-        room_forward(column, tanks.y, HULL),
-    )
-    tanks.room_left, tanks.room_right = (
-        room_backward(row, tanks.x),
-        room_forward(row, tanks.x, HULL),
-    )
-    tanks.footing = footing(load(areas, 0, MAX_TANKS))

@@ -4,18 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tankarena.jit import (
-    B,
-    N,
-    bits_of,
-    inline,
-    kernel,
-    maximum,
-    members,
-    minimum,
-    scratch,
-    where,
-)
+from tankarena.jit import B, N, bits_of, inline, kernel, maximum, members, minimum, scratch, where
 from tankarena.sim.constants import (
     EXPOSED_AFTER_SHOT,
     FAST_SHELL_STARS,

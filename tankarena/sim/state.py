@@ -52,7 +52,7 @@ class TankTable(Table[N, B]):
     frozen: N
     exposed: N  # bush does not hide it
 
-    # What follows from the terrain around it; `movement.survey` keeps these true.
+    # What follows from the terrain around it; `survey` keeps these true.
     footing: N  # SAND or ICE if mostly on it, BUSH if wholly under it, else GROUND
     room_up: N  # cells it can drive
     room_right: N

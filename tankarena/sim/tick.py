@@ -12,11 +12,12 @@ from tankarena.sim.bonuses import (
 )
 from tankarena.sim.constants import MOVES
 from tankarena.sim.damage import destroy_tanks
-from tankarena.sim.movement import move_tanks, survey
+from tankarena.sim.movement import move_tanks
 from tankarena.sim.objectives import judge
 from tankarena.sim.respawn import deal_starting_points, respawn_tanks
 from tankarena.sim.shells import fire_guns, fly_shells
 from tankarena.sim.state import Battle, Tanks
+from tankarena.sim.survey import survey
 from tankarena.sim.visibility import hide_tanks
 
 

@@ -2,8 +2,8 @@ import numpy as np
 
 import tankarena
 from tankarena.jit import typed
-from tankarena.sim.movement import survey
 from tankarena.sim.state import Battle
+from tankarena.sim.survey import survey
 from tankarena.sim.visibility import hide_tanks
 
 SCENARIOS = list(tankarena.SCENARIOS)

@@ -11,9 +11,9 @@ from tankarena.jit.blocks import load
 from tankarena.maps import Map
 from tankarena.maps.terrain import GLYPHS, to_grid
 from tankarena.sim.constants import BONUS_KINDS, FACINGS, MAX_SHELLS, MAX_TANKS, NEVER
-from tankarena.sim.movement import survey
 from tankarena.sim.opening import Lineup, prepare_opening
 from tankarena.sim.state import EVENTS, Battle
+from tankarena.sim.survey import survey
 from tankarena.sim.terrain import lay_terrain, shell_room, standing_pieces
 from tankarena.sim.tick import begin, tick
 from tankarena.sim.visibility import hide_tanks

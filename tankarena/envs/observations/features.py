@@ -10,14 +10,7 @@ from numpy.typing import NDArray
 from tankarena.envs.observations.fill import fill_bonuses, fill_other, fill_own
 from tankarena.envs.observations.layout import Layout, bonus_columns, table_columns, terrain_columns
 from tankarena.envs.observations.rays import cast_at_tanks, cast_at_terrain, watch_shells
-from tankarena.envs.observations.sheet import (
-    NEAREST_SHELLS,
-    Own,
-    Ray,
-    SeenShell,
-    SeenTank,
-    Sheet,
-)
+from tankarena.envs.observations.sheet import NEAREST_SHELLS, Own, Ray, SeenShell, SeenTank, Sheet
 from tankarena.envs.traffic import Upcoming, fetch
 from tankarena.jit import (
     BLOCK,
@@ -54,7 +47,7 @@ class Viewers(Record):
     """Whose observations to write, and how each sees the battle."""
 
     count: int
-    seats: Annotated[NDArray[np.int32], MAX_TANKS]  # in the order of the output
+    seats: Annotated[NDArray[np.int32], MAX_TANKS]  # ascending, which is the order of the output
     places: Annotated[NDArray[np.int32], MAX_TANKS]  # in the output, by seat
     signs: Annotated[NDArray[np.int32], MAX_TANKS]  # by seat
     others: Annotated[NDArray[np.int32], (MAX_TANKS - 1) * MAX_TANKS]  # [nth other, seat]

@@ -65,20 +65,20 @@ def fill_own(own: Own[Ints, Mask], battle: Battle, sign: Ints) -> None:
     """Show each tank itself."""
     tanks, terms = battle.tanks, battle.terms
     _fill_condition(own, tanks, tanks.seat, tanks.alive, sign)
-    own.alive = tanks.alive * 1
+    own.alive = tanks.alive
     own.x = where(sign > 0, tanks.x, LAST_SPOT - tanks.x)
     own.y = where(sign > 0, tanks.y, LAST_SPOT - tanks.y)
     own.square_dx = (own.x + HALF_SQUARE & SQUARE - 1) - HALF_SQUARE
     own.square_dy = (own.y + HALF_SQUARE & SQUARE - 1) - HALF_SQUARE
-    own.can_fire = can_fire(tanks) * 1
-    own.hidden = tanks.hidden * 1
-    own.on_sand = (tanks.alive & (tanks.footing == SAND)) * 1
-    own.on_ice = (tanks.alive & (tanks.footing == ICE)) * 1
+    own.can_fire = can_fire(tanks)
+    own.hidden = tanks.hidden
+    own.on_sand = tanks.alive & (tanks.footing == SAND)
+    own.on_ice = tanks.alive & (tanks.footing == ICE)
     own.glide = where(tanks.footing == ICE, tanks.glide, 0)
-    own.holds_shield = (tanks.held == SHIELD) * 1
-    own.holds_flight = (tanks.held == FLIGHT) * 1
-    own.holds_haste = (tanks.held == HASTE) * 1
-    own.holds_freeze = (tanks.held == FREEZE) * 1
+    own.holds_shield = tanks.held == SHIELD
+    own.holds_flight = tanks.held == FLIGHT
+    own.holds_haste = tanks.held == HASTE
+    own.holds_freeze = tanks.held == FREEZE
     own.lives = minimum(tanks.lives, LIVES_SHOWN) * (terms.lives > 0)
     own.speed, own.damage, own.shell_speed = tanks.speed, tanks.damage, tanks.shell_speed
 
@@ -96,7 +96,7 @@ def fill_other(seen: SeenTank[Ints, Mask], tanks: Tanks, seats: Ints, sign: Ints
     """Show each viewer the tank in one of `seats`, unless that is hidden from it."""
     shown = tanks.alive[seats] & (~tanks.hidden[seats] | (tanks.team[seats] == tanks.team))
     _fill_condition(seen, tanks, seats, shown, sign)
-    seen.visible = shown * 1
+    seen.visible = shown
     seen.dx = where(shown, (tanks.x[seats] - tanks.x) * sign, 0)
     seen.dy = where(shown, (tanks.y[seats] - tanks.y) * sign, 0)
 
@@ -109,7 +109,7 @@ def fill_shell(
     x, y, sign = origin
     gain = where(shown, sign, 0)
     unit_x, unit_y = unit(shells.facing)
-    seen.present = shown * 1
+    seen.present = shown
     seen.dx = (shells.x[rows] - MUZZLE - x) * gain
     seen.dy = (shells.y[rows] - MUZZLE - y) * gain
     seen.vx = (unit_x * shells.speed)[rows] * gain
@@ -120,7 +120,7 @@ def fill_shell(
 def fill_bonuses(seen: SeenBonuses, battle: Battle, origin: Origin) -> None:
     """Show each viewer where the bonuses are, and which."""
     x, y, sign = origin
-    nothing = sign * 0
+    nothing = sign * 0  # added to a number, it puts that in every lane
     for bonus_class in range(CLASS_COUNT):
         bonus, place = battle.bonuses[bonus_class], seen.classes[bonus_class]
         gain = sign * (bonus.kind != NO_BONUS)
@@ -129,11 +129,11 @@ def fill_bonuses(seen: SeenBonuses, battle: Battle, origin: Origin) -> None:
     automatic = nothing + battle.bonuses[AUTOMATIC_CLASS].kind
     activated = nothing + battle.bonuses[ACTIVATED_CLASS].kind
     on_field = seen.on_field
-    on_field.repair = (automatic == REPAIR) * 1
-    on_field.star = (automatic == STAR) * 1
-    on_field.rebirth = (automatic == REBIRTH) * 1
-    on_field.shield = (activated == SHIELD) * 1
-    on_field.flight = (activated == FLIGHT) * 1
-    on_field.haste = (activated == HASTE) * 1
-    on_field.freeze = (activated == FREEZE) * 1
-    on_field.experience = nothing + (battle.bonuses[EXPERIENCE_CLASS].kind == EXPERIENCE)
+    on_field.repair = automatic == REPAIR
+    on_field.star = automatic == STAR
+    on_field.rebirth = automatic == REBIRTH
+    on_field.shield = activated == SHIELD
+    on_field.flight = activated == FLIGHT
+    on_field.haste = activated == HASTE
+    on_field.freeze = activated == FREEZE
+    on_field.experience = nothing + battle.bonuses[EXPERIENCE_CLASS].kind == EXPERIENCE

@@ -10,16 +10,7 @@ from tankarena.envs.observations.fill import fill_shell
 from tankarena.envs.observations.sheet import Ray, Sheet
 from tankarena.jit import Ints, Mask, as_word, inline, maximum, members, minimum, where
 from tankarena.maps.terrain import FIELD
-from tankarena.sim.constants import (
-    DOWN,
-    HIT_RANGE,
-    HULL,
-    LEFT,
-    MAX_SHELLS,
-    MUZZLE,
-    RIGHT,
-    UP,
-)
+from tankarena.sim.constants import DOWN, HIT_RANGE, HULL, LEFT, MAX_SHELLS, MUZZLE, RIGHT, UP
 from tankarena.sim.geometry import FAR, ahead_and_aside, is_horizontal, opposite
 from tankarena.sim.shells import can_harm
 from tankarena.sim.state import Battle, Tanks
@@ -70,7 +61,7 @@ def _note_terrain(
     ray: Ray[Ints, Mask], turned: Mask, ahead: tuple[Ints, ...], behind: tuple[Ints, ...]
 ) -> None:
     ray.room, ray.range = where(turned, behind[0], ahead[0]), where(turned, behind[1], ahead[1])
-    ray.brick = (ray.range < where(turned, behind[2], ahead[2])) * 1
+    ray.brick = ray.range < where(turned, behind[2], ahead[2])
 
 
 @inline
@@ -98,10 +89,10 @@ def cast_at_tanks(sheet: Sheet, tanks: Tanks, sign: Ints, only_viewer: int) -> N
 def _note_tank(ray: Ray[Ints, Mask], nearest: Ints) -> None:
     distance, aside = _unpack(nearest)
     gap = maximum(distance - HULL, 0)  # a living tank may stand on a destroyed viewer
-    hit, ally = gap <= ray.range, nearest & 1
+    hit, ally = gap <= ray.range, nearest & 1 == 1
     ray.range = minimum(ray.range, gap)
-    ray.brick = where(hit, 0, ray.brick)
-    ray.enemy, ray.ally = where(hit, 1 - ally, 0), where(hit, ally, 0)
+    ray.brick &= ~hit
+    ray.enemy, ray.ally = hit & ~ally, hit & ally
     ray.tank_aside = where(hit, aside, 0)
 
 

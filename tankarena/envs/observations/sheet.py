@@ -66,20 +66,20 @@ class Condition(Table[N, B]):
 class Own(Condition[N, B]):
     """The viewer itself, its score and the clock."""
 
-    alive: Annotated[N, _FLAG]
+    alive: Annotated[B, _FLAG]
     x: Annotated[N, _LENGTH]
     y: Annotated[N, _LENGTH]
     square_dx: Annotated[N, Scale(HALF_SQUARE, signed=True)]
     square_dy: Annotated[N, Scale(HALF_SQUARE, signed=True)]
-    can_fire: Annotated[N, _FLAG]
-    hidden: Annotated[N, _FLAG]
-    on_sand: Annotated[N, _FLAG]
-    on_ice: Annotated[N, _FLAG]
+    can_fire: Annotated[B, _FLAG]
+    hidden: Annotated[B, _FLAG]
+    on_sand: Annotated[B, _FLAG]
+    on_ice: Annotated[B, _FLAG]
     glide: Annotated[N, Scale(GLIDE)]
-    holds_shield: Annotated[N, _FLAG]
-    holds_flight: Annotated[N, _FLAG]
-    holds_haste: Annotated[N, _FLAG]
-    holds_freeze: Annotated[N, _FLAG]
+    holds_shield: Annotated[B, _FLAG]
+    holds_flight: Annotated[B, _FLAG]
+    holds_haste: Annotated[B, _FLAG]
+    holds_freeze: Annotated[B, _FLAG]
     lives: Annotated[N, Scale(LIVES_SHOWN)]
     speed: Annotated[N, Scale(130)]
     damage: Annotated[N, Scale(80)]
@@ -94,9 +94,9 @@ class Ray(Table[N, B]):
 
     room: Annotated[N, _LENGTH]
     range: Annotated[N, _LENGTH]
-    brick: Annotated[N, _FLAG]
-    enemy: Annotated[N, _FLAG]
-    ally: Annotated[N, _FLAG]
+    brick: Annotated[B, _FLAG]
+    enemy: Annotated[B, _FLAG]
+    ally: Annotated[B, _FLAG]
     tank_aside: Annotated[N, _ASIDE]
     danger: Annotated[N, _LENGTH]
     danger_aside: Annotated[N, _ASIDE]
@@ -105,7 +105,7 @@ class Ray(Table[N, B]):
 class SeenShell(Table[N, B]):
     """A shell, relative to the viewer."""
 
-    present: Annotated[N, _FLAG]
+    present: Annotated[B, _FLAG]
     dx: Annotated[N, _OFFSET]
     dy: Annotated[N, _OFFSET]
     vx: Annotated[N, _VELOCITY]
@@ -123,14 +123,14 @@ class SeenBonus(Table[N, B]):
 class OnField(Table[N, B]):
     """Which kinds of bonus are on the field."""
 
-    repair: Annotated[N, _FLAG]
-    star: Annotated[N, _FLAG]
-    rebirth: Annotated[N, _FLAG]
-    shield: Annotated[N, _FLAG]
-    flight: Annotated[N, _FLAG]
-    haste: Annotated[N, _FLAG]
-    freeze: Annotated[N, _FLAG]
-    experience: Annotated[N, _FLAG]
+    repair: Annotated[B, _FLAG]
+    star: Annotated[B, _FLAG]
+    rebirth: Annotated[B, _FLAG]
+    shield: Annotated[B, _FLAG]
+    flight: Annotated[B, _FLAG]
+    haste: Annotated[B, _FLAG]
+    freeze: Annotated[B, _FLAG]
+    experience: Annotated[B, _FLAG]
 
 
 class SeenBonuses(Record):
@@ -143,7 +143,7 @@ class SeenBonuses(Record):
 class SeenTank(Condition[N, B]):
     """Another tank, relative to the viewer."""
 
-    visible: Annotated[N, _FLAG]
+    visible: Annotated[B, _FLAG]
     dx: Annotated[N, _OFFSET]
     dy: Annotated[N, _OFFSET]
 
