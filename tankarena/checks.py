@@ -2,6 +2,7 @@
 
 import difflib
 import numbers
+import textwrap
 from collections.abc import Collection, Mapping
 from typing import Any, Self, TypeVar
 
@@ -9,12 +10,19 @@ import pydantic
 
 T = TypeVar("T")
 
+# Where pydantic speaks of Python's types, or ours.
+_PLAIN_WORDS = {
+    "model_type": "Input should have named keys",
+    "tuple_type": "Input should be a list",
+}
+
 
 def unknown(what: str, name: object, choices: Collection[str]) -> str:
     """Word the message for a name that is not one of `choices`."""
     close = difflib.get_close_matches(str(name), choices, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
-    return f"Unknown {what} {name!r}.{hint} Choose from: {', '.join(choices)}."
+    listed = textwrap.shorten(", ".join(choices), 400, placeholder=" and more")
+    return f"Unknown {what} {name!r}.{hint} Choose from: {listed}."
 
 
 def choose(what: str, name: object, choices: Mapping[str, T]) -> T:
@@ -56,8 +64,11 @@ class Model(pydantic.BaseModel):
         place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
         if fault["type"] == "value_error":
             cause = str(fault["ctx"]["error"])
+        elif fault["type"] == "too_long":
+            cause = f"There may be at most {fault['ctx']['max_length']} of these."
         elif fault["type"] == "missing":
             cause = "This is required."
         else:
-            cause = f"{fault['msg']}, not {fault['input']!r:.60}."
+            rule = _PLAIN_WORDS.get(fault["type"], fault["msg"])
+            cause = f"{rule}, not {fault['input']!r:.60}."
         raise ValueError(f"{place[1:]}: {cause}" if place else cause)

@@ -1,4 +1,4 @@
-"""Scripted agents. They read only what a learner could see, and have their own random streams."""
+"""Scripted agents. They never read a hidden tank, and have random streams of their own."""
 
 from tankarena.agents.hunter import hunt
 from tankarena.agents.mind import Mind, wake

@@ -83,7 +83,7 @@ def _parse_rule(text: str) -> tuple[str, Any]:
     if not equals:
         raise ValueError(f"--rule takes NAME=VALUE, such as duration=60, not {text!r}.")
     with contextlib.suppress(json.JSONDecodeError):
-        return name.strip(), json.loads(value)
+        return name.strip(), json.loads(value.lower().replace("none", "null"))
     return name.strip(), value.strip()
 
 

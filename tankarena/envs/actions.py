@@ -1,4 +1,4 @@
-"""Checks on actions, and the masks of those that have an effect."""
+"""Checks on actions, and the masks that rule out useless triggers."""
 
 from typing import Any
 

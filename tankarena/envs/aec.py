@@ -16,6 +16,7 @@ from pettingzoo import AECEnv
 from tankarena.envs.actions import checked_action
 from tankarena.envs.options import Options
 from tankarena.envs.parallel import Infos, ParallelTankEnv, Seen
+from tankarena.envs.plan import TERMINATED, TRUNCATED
 from tankarena.envs.snapshot import Snapshot
 
 _TURN = (
@@ -24,7 +25,7 @@ _TURN = (
 )  # fmt: skip
 # What is the same whether agents act in turn or at once.
 _SHARED = frozenset({
-    "describe", "events", "action_masks", "rules",
+    "describe", "events", "action_masks", "rules", "observation_spaces", "action_spaces",
     "feature_layout", "state_layout", "reward_weights",
 })  # fmt: skip
 
@@ -35,6 +36,7 @@ class TurnSnapshot:
 
     battle: Snapshot
     agents: list[str]
+    ending: int
     turn: dict[str, Any] = field(repr=False)
 
 
@@ -102,6 +104,7 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> NDArray[np.float32]:
         """Return what an agent saw after the last tick."""
         self.observation_space(agent)
+        self._parallel._episodes.require_start()
         return self._seen[agent].copy()
 
     def state(self) -> NDArray[np.float32]:
@@ -119,24 +122,28 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
         """Return an exact, picklable copy of the game in progress, even between two turns."""
         battle = self._parallel.snapshot()
         turn = copy.deepcopy({name: getattr(self, name) for name in _TURN})
-        return TurnSnapshot(battle, list(self.possible_agents), turn)
+        return TurnSnapshot(battle, list(self.possible_agents), self._ending(), turn)
 
     def restore(self, saved: TurnSnapshot | Snapshot) -> None:
         """Go back to a snapshot. One from another interface starts a round of turns."""
-        if isinstance(saved, TurnSnapshot):
-            if saved.agents != self.possible_agents:
-                raise ValueError(f"The snapshot is of other agents: {', '.join(saved.agents)}.")
-            self._parallel.restore(saved.battle)
+        if not isinstance(saved, TurnSnapshot):
+            self._take_up(*self._parallel.restore(saved))
+            return
+        if saved.agents != self.possible_agents:
+            raise ValueError(f"The snapshot is of other agents: {', '.join(saved.agents)}.")
+        self._take_up(*self._parallel.restore(saved.battle))
+        if saved.ending == self._ending():  # it may differ under another `max_cycles`
             for name, value in copy.deepcopy(saved.turn).items():
                 setattr(self, name, value)
-        else:
-            self._take_up(*self._parallel.restore(saved))
+
+    def _ending(self) -> int:
+        return int(self._parallel._episodes.endings.item())
 
     def _take_up(self, seen: Seen, infos: Infos) -> None:
         self.agents = list(self.possible_agents)
-        over = dict.fromkeys(self.agents, not self._parallel.agents)
-        rewards, cut = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, False)
-        self._begin_round(seen, rewards, over, cut, infos)
+        terminations = dict.fromkeys(self.agents, self._ending() & TERMINATED != 0)
+        truncations = dict.fromkeys(self.agents, self._ending() & TRUNCATED != 0)
+        self._begin_round(seen, dict.fromkeys(self.agents, 0.0), terminations, truncations, infos)
 
     def _begin_round(
         self,

@@ -1,5 +1,6 @@
 """Every seat of many battles, as arrays."""
 
+import functools
 import numbers
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
@@ -8,6 +9,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete, Space
 from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from tankarena.checks import choose
@@ -24,6 +26,7 @@ Info: TypeAlias = dict[str, Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Step: TypeAlias = tuple[Observations, NDArray[np.floating[Any]], Flags, Flags, Info]
 
+BATCH_OPTIONS = ("num_envs", "autoreset_mode", "max_episode_steps", "threads")
 _MODES = {spelling: mode for mode in AutoresetMode for spelling in (mode.value, mode.name.lower())}
 
 
@@ -49,6 +52,21 @@ class Batched(Interface):
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space: Space[Any] = self.feature_layout.space()
         self.single_action_space: Space[Any] = Discrete(ACTIONS)
+
+    @functools.cached_property
+    def observation_space(self) -> Space[Any]:
+        """The space of a whole batch of observations."""
+        return self._batched_space(self.single_observation_space)
+
+    @functools.cached_property
+    def action_space(self) -> Space[Any]:
+        """The space of a whole batch of actions."""
+        return self._batched_space(self.single_action_space)
+
+    def _batched_space(self, single: Space[Any]) -> Space[Any]:
+        return functools.reduce(
+            batch_space, self._shaped(self._episodes.reports).shape[::-1], single
+        )
 
     def reset(
         self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
@@ -85,7 +103,10 @@ class Batched(Interface):
     def restore(self, saved: Snapshot) -> tuple[Observations, Info]:
         """Go back to a snapshot, and return what is seen there."""
         self._episodes.restore(saved)
-        return self._shaped(self._episodes.observe()), self._info()
+        observations = self._episodes.observe()
+        if self.autoreset_mode is AutoresetMode.SAME_STEP:  # which never rests on an ending
+            self._episodes.restart(np.flatnonzero(self._episodes.endings), observations)
+        return self._shaped(observations), self._info()
 
     def render(self) -> Any:
         """Return a lazy sequence with a frame for each battle, or None with no `render_mode`."""
@@ -96,7 +117,7 @@ class Batched(Interface):
         return self._episodes.state()
 
     def action_masks(self) -> NDArray[np.int8]:
-        """Return a 1 for each action that has an effect, along a last axis."""
+        """Return a 0 for each action whose trigger would do nothing, and a 1 for the rest."""
         return self._shaped(self._episodes.action_masks())
 
     def events(self) -> dict[str, NDArray[np.int32]]:
@@ -132,7 +153,7 @@ class Batched(Interface):
     def _seed_list(self, seed: Seeds) -> Sequence[int | None] | None:
         if seed is None:
             return None
-        if isinstance(seed, numbers.Integral):
+        if isinstance(seed, numbers.Integral) and not isinstance(seed, bool):
             return range(int(seed), int(seed) + self.num_envs)
         if not isinstance(seed, Sequence | np.ndarray) or len(seed) != self.num_envs:
             raise ValueError(f"seed must be an int or a list of {self.num_envs}, not {seed!r:.60}.")
@@ -171,7 +192,7 @@ class BatchEnv(Batched):
         threads: int = 1,
         **options: Unpack[Options],
     ) -> None:
-        setup = set_up(scenario, options, METADATA["render_modes"])
+        setup = set_up(scenario, options, also=BATCH_OPTIONS)
         super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads)
         self.agents = setup.agents
 

@@ -1,6 +1,8 @@
 """A batch of slots, each playing one episode after another. Every interface reshapes this."""
 
-from collections.abc import Sequence
+import contextlib
+import json
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -46,9 +48,8 @@ class Episodes:
         self._threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._seats = setup.caller_seats
         self._bots = {seat: bot for seat, bot in enumerate(setup.drivers) if isinstance(bot, str)}
-        self._rules = setup.rules.model_dump() | {
-            "tanks": [build.model_dump() for build in self.lineup.classes(setup.rules)]
-        }
+        classes = [dict(tank_class) for tank_class in self.lineup.classes(setup.rules)]
+        self._rules = json.dumps(dict(setup.rules) | {"tanks": classes})
 
         self._openings = Battle.zeros(len(setup.maps))
         for opening, field in zip(typed(self._openings, Battle), setup.maps, strict=True):
@@ -72,8 +73,9 @@ class Episodes:
         )
         self._new_states = array_maker((count, len(self.state_layout)), np.float32)
         self.reports = Report.zeros(count, len(self._seats))
-        self.endings = np.zeros(count, np.uint8)
+        self.endings = np.full(count, TRUNCATED, np.uint8)
         self.started = False
+        self._backup: list[NDArray[np.void]] = []
         self._memory = (
             self._plans, self._openings, self._slots, self._minds, self.reports, self.endings,
         )  # fmt: skip
@@ -82,8 +84,10 @@ class Episodes:
         """Return each of the users' policies with its seats and their `Viewers`."""
         groups = []
         drivers = self.setup.drivers
-        for policy in {id(driver): driver for driver in drivers if callable(driver)}.values():
-            seats = [seat for seat, driver in enumerate(drivers) if driver is policy]
+        for first, policy in enumerate(drivers):
+            if not callable(policy) or policy in drivers[:first]:
+                continue
+            seats = [seat for seat, driver in enumerate(drivers) if driver == policy]
             viewers = Viewers.zeros(1)
             set_viewers(typed(viewers, Viewers)[0], self.lineup, self.feature_layout, seats)
             groups.append((policy, seats, viewers))
@@ -124,11 +128,27 @@ class Episodes:
         if self._policies:
             actions = np.hstack([actions, *(self._ask(*group) for group in self._policies)])
         observations = self._new_observations()
-        self._advance(self._everyone, actions, observations)
-        if self.setup.reward_function:
+        if not self.setup.reward_function:
+            self._advance(self._everyone, actions, observations)
+            return observations
+        with self._undone_on_error():
+            self._advance(self._everyone, actions, observations)
             rewards = call_reward_function(self.setup.reward_function, self.events())
-            self.reports["reward"] = np.where(self._slots["battle"]["tick"][:, None], rewards, 0)
+        self.reports["reward"] = np.where(self._slots["battle"]["tick"][:, None], rewards, 0)
         return observations
+
+    @contextlib.contextmanager
+    def _undone_on_error(self) -> Iterator[None]:
+        changing = [raw(array) for array in (self._slots, self._minds, self.reports, self.endings)]
+        self._backup = self._backup or [np.empty_like(array) for array in changing]
+        for array, backup in zip(changing, self._backup, strict=True):
+            backup[...] = array
+        try:
+            yield
+        except BaseException:
+            for array, backup in zip(changing, self._backup, strict=True):
+                array[...] = backup
+            raise
 
     def _advance(
         self, chosen: NDArray[np.int64], actions: NDArray[np.int64], observations: Observations
@@ -167,7 +187,7 @@ class Episodes:
         return states
 
     def action_masks(self) -> NDArray[np.int8]:
-        """Return a 1 for each action that has an effect, by battle and seat."""
+        """Return the action masks, by battle and seat."""
         self.require_start()
         return MASKS.take(self.reports["abilities"], axis=0)
 
@@ -197,19 +217,18 @@ class Episodes:
             if seat in saved.minds:
                 minds[:, bot] = np.frombuffer(saved.minds[seat], minds.dtype)
             else:
-                minds[:, bot] = raw(Mind.zeros())
-                keys = self._slots["episodes"]["state"] + np.uint64(1 + seat)
-                self._minds["rng"]["state"][:, bot] = keys
+                loop.wake_bot(self._slots, self._minds, bot)
         loop.report_slots(self._plans, self._slots, self.reports, self.endings)
         self.started = True
 
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
-        return self.setup, self.count, self._threads, self.step_limit, saved
+        return self.setup, self.count, self._threads, self.step_limit, saved, self.endings.copy()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        setup, count, threads, step_limit, saved = state
+        setup, count, threads, step_limit, saved, endings = state
         Episodes.__init__(self, setup, count, threads)
         self.limit_steps("step_limit", step_limit)
         if saved:
             self.restore(saved)
+        self.endings[:] = endings  # a limit lowered in mid-episode has not yet taken effect

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tankarena.checks import whole_number
 from tankarena.envs.episodes import Episodes
 from tankarena.envs.observations.layout import Layout
-from tankarena.envs.options import Setup
+from tankarena.envs.options import RENDER_MODES, Setup
 from tankarena.envs.snapshot import Snapshot, raw
 from tankarena.jit import typed
 from tankarena.render import Renderer, draw_text
@@ -19,7 +19,7 @@ from tankarena.sim.describe import describe
 from tankarena.sim.rules import Rules
 from tankarena.sim.state import Battle
 
-METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": TICKS_PER_SECOND}
+METADATA: dict[str, Any] = {"render_modes": [*RENDER_MODES], "render_fps": TICKS_PER_SECOND}
 
 Frame = NDArray[np.uint8] | str
 

@@ -48,7 +48,7 @@ def advance(
     reports: NDArray[Any],
     endings: NDArray[np.uint8],
 ) -> None:
-    """Step the chosen slots, which ascend. In any whose episode has ended, begin the next instead."""
+    """Step the chosen slots, in ascending order. One whose episode has ended begins anew."""
     plan = typed(plans, Plan)[0]
     # Observations that no cache could hold are drafted in the last slot's place, and sent on.
     drafting = observations.size >= TOO_LARGE_TO_CACHE
@@ -92,6 +92,14 @@ def report_slots(
     for index in range(len(slots)):
         battle = typed(slots, Slot)[index].battle
         endings[index] = _report(typed(plans, Plan)[0], battle, typed(reports[index], Report))
+
+
+@entry_point
+def wake_bot(slots: NDArray[Any], minds: NDArray[Any], bot: int) -> None:
+    """Give a bot a blank mind in every slot, in mid-episode."""
+    for index in range(len(slots)):
+        key = typed(slots, Slot)[index].episodes.state + np.uint64(1 + bot)
+        wake(typed(minds[index], Mind)[bot], key)
 
 
 @entry_point

@@ -1,6 +1,6 @@
 """The options that every env takes, and what they settle."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
@@ -11,6 +11,8 @@ from tankarena.envs.seats import Driver, assign_drivers
 from tankarena.maps import Map, MapChoice, builtin_names, find_maps
 from tankarena.sim.rules import Rules
 
+RENDER_MODES = ("rgb_array", "ansi")
+
 
 class Options(TypedDict, total=False):
     """The keywords of every env. docs/envs.md describes them."""
@@ -19,7 +21,7 @@ class Options(TypedDict, total=False):
     rules: Rules | Mapping[str, Any] | None
     opponent: Driver | None
     teammate: Driver | None
-    seats: Mapping[str, Driver] | None
+    seats: Mapping[str, Driver | None] | None
     observation: Literal["features"]
     rewards: RewardChoice
     render_mode: str | None
@@ -53,12 +55,17 @@ class Setup:
 
 
 def set_up(
-    scenario_name: str, options: Options, render_modes: list[str], *, one_learner: bool = False
+    scenario_name: str,
+    options: Options,
+    *,
+    also: Sequence[str] = (),
+    render_modes: Sequence[str] = RENDER_MODES,
+    one_learner: bool = False,
 ) -> Setup:
-    """Check and resolve a user's options."""
+    """Check and resolve a user's options. `also` names those that the interface takes itself."""
     for name in options:
         if name not in Options.__annotations__:
-            raise TypeError(unknown("option", name, Options.__annotations__))
+            raise TypeError(unknown("option", name, [*Options.__annotations__, *also]))
     choose("observation", options.get("observation", "features"), {"features": None})
     if options.get("render_mode") is not None:
         choose("render_mode", options["render_mode"], dict.fromkeys(render_modes))

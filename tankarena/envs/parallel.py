@@ -12,7 +12,7 @@ from tankarena.checks import choose
 from tankarena.envs.actions import MASKS, checked_action
 from tankarena.envs.episodes import Observations
 from tankarena.envs.interface import METADATA, Interface
-from tankarena.envs.options import Options, set_up
+from tankarena.envs.options import RENDER_MODES, Options, set_up
 from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
@@ -22,7 +22,7 @@ ByAgent: TypeAlias = dict[str, T]
 Seen: TypeAlias = ByAgent[NDArray[np.float32]]
 Infos: TypeAlias = ByAgent[dict[str, Any]]
 
-_RENDER_MODES = [*METADATA["render_modes"], "human"]
+_RENDER_MODES = [*RENDER_MODES, "human"]
 
 
 class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
@@ -36,7 +36,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
     def __init__(
         self, scenario: str, *, max_cycles: int | None = None, **options: Unpack[Options]
     ) -> None:
-        setup = set_up(scenario, options, _RENDER_MODES)
+        setup = set_up(scenario, options, also=["max_cycles"], render_modes=_RENDER_MODES)
         if not setup.agents:
             raise ValueError("seats gives every seat away, but a PettingZoo env needs an agent.")
         super().__init__(setup)
@@ -79,7 +79,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
     ) -> tuple[Seen, ByAgent[float], ByAgent[bool], ByAgent[bool], Infos]:
         """Play one tick, given an action for every agent."""
         agents = self.agents
-        if not agents:
+        if self._episodes.endings.item() != RUNNING:
             raise self._episode_is_over()
         if not isinstance(actions, Mapping) or actions.keys() != self.action_spaces.keys():
             raise self._wrong_agents(actions)
@@ -106,7 +106,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         return self._episodes.state().reshape(-1)
 
     def action_masks(self) -> ByAgent[NDArray[np.int8]]:
-        """Return a 1 for each of each agent's actions that has an effect."""
+        """Return each agent's mask, with a 0 for each action whose trigger would do nothing."""
         return dict(zip(self.possible_agents, self._episodes.action_masks()[0], strict=True))
 
     def events(self) -> ByAgent[dict[str, int]]:

@@ -1,7 +1,5 @@
 """Rewards, which are all computed from event counts."""
 
-import math
-import numbers
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
@@ -32,7 +30,9 @@ def reward_weights(choice: RewardChoice, scenario: Scenario) -> dict[str, float]
         return dict(choose("reward", choice, named))
     for event, weight in choice.items():
         choose("event", event, dict.fromkeys(EVENTS))
-        if not (isinstance(weight, numbers.Real) and math.fabs(weight) <= MAX_WEIGHT):
+        if not (
+            isinstance(weight, int | float | np.integer | np.floating) and abs(weight) <= MAX_WEIGHT
+        ):
             raise ValueError(
                 f"rewards: The weight of {event!r} must be a number within ±{MAX_WEIGHT:g}, "
                 f"not {weight!r}."
@@ -46,6 +46,6 @@ def call_reward_function(function: RewardFunction, events: Events) -> NDArray[np
     rewards = np.asarray(function(events), np.float64)
     if rewards.shape != shape:
         raise ValueError(f"The reward function must return shape {shape}, not {rewards.shape}.")
-    if not np.isfinite(rewards).all():
-        raise ValueError("The reward function returned NaN or infinity.")
+    if not (abs(rewards) <= np.finfo(np.float32).max).all():
+        raise ValueError("The reward function returned NaN, infinity or more than a float32 holds.")
     return rewards

@@ -36,8 +36,8 @@ SCENARIOS = {
     scenario.name: scenario
     for scenario in (
         Scenario("Duel", Lineup.teams(1, 1), Rules(duration=60, points_to_win=3)),
-        Scenario("Teams", Lineup.teams(3, 3), Rules(duration=180), shaping=0.1),
-        Scenario("Battle", Lineup.each_for_itself(6), Rules(duration=180), shaping=0.1),
+        Scenario("Teams", Lineup.teams(3, 3), Rules(duration=180), shaping=0.05),
+        Scenario("Battle", Lineup.each_for_itself(6), Rules(duration=180), shaping=0.05),
         Scenario(
             "Blitz",
             Lineup.each_for_itself(3),

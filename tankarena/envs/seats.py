@@ -18,7 +18,7 @@ DEFAULT_BOT = "hunter"
 
 def assign_drivers(
     lineup: Lineup,
-    seats: Mapping[str, Driver] | None,
+    seats: Mapping[str, Driver | None] | None,
     opponent: Driver | None,
     teammate: Driver | None,
     one_learner: bool,
@@ -31,14 +31,17 @@ def assign_drivers(
     """
     if seats is not None and not isinstance(seats, Mapping):
         raise ValueError(f'seats must be a dict such as {{"blue": "hunter"}}, not {seats!r}.')
-    for driver in (*(seats or {}).values(), *(d for d in (opponent, teammate) if d is not None)):
-        if not callable(driver):
+    for driver in (*(seats or {}).values(), opponent, teammate):
+        if driver is not None and not callable(driver):
             choose("bot", driver, BOTS)
     drivers: list[Driver | None] = lineup.assign(seats or {}, [None] * len(lineup.seats))
     free = [index for index, driver in enumerate(drivers) if driver is None]
     if one_learner and not free:
         raise ValueError("seats gives every seat away, but a Gymnasium env needs one for you.")
+    rivals = [index for index in free if lineup.seats[index].team != lineup.seats[free[0]].team]
+    if opponent is not None and not rivals:
+        raise ValueError("opponent has no seat to drive: seats has given them all away.")
     for index in free[1:]:
-        given = teammate if lineup.seats[index].team == lineup.seats[free[0]].team else opponent
+        given = opponent if index in rivals else teammate
         drivers[index] = DEFAULT_BOT if given is None and one_learner else given
     return drivers

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tankarena.envs.actions import checked_action
 from tankarena.envs.interface import METADATA, Interface
 from tankarena.envs.options import Options, set_up
-from tankarena.envs.plan import RUNNING, TERMINATED
+from tankarena.envs.plan import RUNNING
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 
@@ -29,11 +29,11 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
     metadata = METADATA
 
     def __init__(self, scenario: str, **options: Unpack[Options]) -> None:
-        super().__init__(set_up(scenario, options, METADATA["render_modes"], one_learner=True))
+        super().__init__(set_up(scenario, options, one_learner=True))
         self.observation_space = self.feature_layout.space()
         self.action_space = Discrete(ACTIONS)
         self._actions = np.zeros((1, 1), np.int64)
-        self._running = False
+        self.metadata = dict(METADATA)
         self._seeded_from: np.random.Generator | None = None
 
     def reset(
@@ -49,12 +49,12 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play one tick."""
-        if not self._running:
+        if self._episodes.endings.item() != RUNNING:
             raise self._episode_is_over()
         self._actions[0, 0] = checked_action(action, "this env")
         observations = self._episodes.step(self._actions)
-        reward, info, ending = self._read_report()
-        return observations[0, 0], reward, ending == TERMINATED, False, info
+        reward, info = self._read_report()
+        return observations[0, 0], reward, self._episodes.endings.item() != RUNNING, False, info
 
     def restore(self, saved: Snapshot) -> tuple[Observation, dict[str, Any]]:
         """Go back to a snapshot, and return what is seen there."""
@@ -70,7 +70,7 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
         return self._episodes.state().reshape(-1)
 
     def action_masks(self) -> NDArray[np.int8]:
-        """Return a 1 for each action that has an effect."""
+        """Return a 0 for each action whose trigger would do nothing, and a 1 for the rest."""
         return self._episodes.action_masks().reshape(-1)
 
     def events(self) -> dict[str, int]:
@@ -81,8 +81,6 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
         self._seeded_from = self.np_random
         return observations[0, 0], self._read_report()[1]
 
-    def _read_report(self) -> tuple[float, dict[str, Any], int]:
+    def _read_report(self) -> tuple[float, dict[str, Any]]:
         reward, score, result, alive, _ = self._episodes.reports.item()
-        ending = self._episodes.endings.item()
-        self._running = ending == RUNNING
-        return reward, {"alive": alive, "score": score, "result": result}, ending
+        return reward, {"alive": alive, "score": score, "result": result}

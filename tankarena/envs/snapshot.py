@@ -1,5 +1,6 @@
 """An exact, picklable copy of the battles in an env."""
 
+import json
 import zlib
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +20,7 @@ class Snapshot:
 
     format: int
     scenario: str  # its env id, which has the rules' version
-    rules: dict[str, Any] = field(repr=False)
+    rules: str = field(repr=False)  # JSON
     battles: int
     # Each layout names every field, so that a later format can take the bytes over.
     slot_layout: list[Any] = field(repr=False)
@@ -33,7 +34,7 @@ _SLOT_LAYOUT, _MIND_LAYOUT = Slot.dtype.descr, Mind.dtype.descr
 
 
 def take_snapshot(
-    scenario: str, rules: dict[str, Any], slots: NDArray[Any], minds: dict[int, NDArray[Any]]
+    scenario: str, rules: str, slots: NDArray[Any], minds: dict[int, NDArray[Any]]
 ) -> Snapshot:
     """Copy the slots, and the minds of the bots in some seats."""
     slot_bytes = slots.tobytes()
@@ -43,10 +44,11 @@ def take_snapshot(
     return Snapshot(FORMAT, scenario, rules, len(slots), *layouts, slot_bytes, mind_bytes, checksum)
 
 
-def check_snapshot(saved: object, scenario: str, rules: dict[str, Any], battles: int) -> None:
+def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> None:
     """Raise unless `saved` is a sound snapshot of an env like this."""
     if not isinstance(saved, Snapshot):
-        raise TypeError(f"restore() takes what snapshot() returns, not a {type(saved).__name__}.")
+        hint = " Pass its .battle." if hasattr(saved, "battle") else ""
+        raise TypeError(f"restore() takes a Snapshot, not a {type(saved).__name__}.{hint}")
     if (saved.format, saved.slot_layout, saved.mind_layout) != (FORMAT, _SLOT_LAYOUT, _MIND_LAYOUT):
         raise ValueError(
             f"The snapshot, of format {saved.format}, is from another version of tankarena."
@@ -54,7 +56,8 @@ def check_snapshot(saved: object, scenario: str, rules: dict[str, Any], battles:
     if saved.scenario != scenario:
         raise ValueError(f"The snapshot is of {saved.scenario}, but this env is {scenario}.")
     if saved.rules != rules:
-        names = ", ".join(name for name in rules if saved.rules.get(name) != rules[name])
+        theirs, ours = json.loads(saved.rules), json.loads(rules)
+        names = ", ".join(name for name in ours if theirs.get(name) != ours[name])
         raise ValueError(f"The snapshot's rules differ from this env's in: {names}.")
     if saved.battles != battles:
         raise ValueError(f"The snapshot holds {saved.battles} battles, but this env has {battles}.")

@@ -5,16 +5,14 @@ from typing import Any, Unpack
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from tankarena.envs.batch import Batched, Flags, Info, Seeds
+from tankarena.envs.batch import BATCH_OPTIONS, Batched, Flags, Info, Seeds
 from tankarena.envs.episodes import Observations
-from tankarena.envs.interface import METADATA
 from tankarena.envs.options import Options, set_up
 
 
-class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):
+class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override]
     """One seat in each of many battles. It equals `SyncVectorEnv` over single envs."""
 
     _reward_type = np.float64
@@ -29,19 +27,17 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):
         threads: int = 1,
         **options: Unpack[Options],
     ) -> None:
-        setup = set_up(scenario, options, METADATA["render_modes"], one_learner=True)
+        setup = set_up(scenario, options, also=BATCH_OPTIONS, one_learner=True)
         super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads)
         self._everywhere = np.ones(self.num_envs, bool)
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
         self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Observations, Info]:
         """Begin new episodes: everywhere, or where `options["reset_mask"]` is true."""
         first = super().reset(seed=seed, options=options)
-        if isinstance(seed, int):
-            VectorEnv.reset(self, seed=seed)  # for wrappers that draw from `np_random`
+        if isinstance(seed, int | np.integer):
+            VectorEnv.reset(self, seed=int(seed))  # for wrappers that draw from `np_random`
         return first
 
     def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:

@@ -1,22 +1,14 @@
 """Turns what users give as `maps=` into maps."""
 
-import functools
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from tankarena.checks import unknown
-from tankarena.maps.map import Map
+from tankarena.maps.map import Map, builtin_names
 
 OneMap = str | os.PathLike[str] | Map
 MapChoice = OneMap | Sequence[OneMap]
-
-_BUILTIN = Path(__file__).with_name("builtin")
-
-
-def builtin_names() -> list[str]:
-    """List the maps that come with the package."""
-    return sorted(path.stem for path in _BUILTIN.glob("*.json"))
 
 
 def find_maps(choice: MapChoice) -> list[Map]:
@@ -33,12 +25,7 @@ def _find(item: object) -> Map:
     if not isinstance(item, str | os.PathLike):
         raise ValueError(f"maps: Expected a name, a path or a Map, not {item!r:.60}.")
     if item in builtin_names():
-        return _load_builtin(item)
+        return Map.builtin(item)
     if not Path(item).is_file():
         raise ValueError(f"{unknown('map', str(item), builtin_names())} Or give a file's path.")
     return Map.load(item)
-
-
-@functools.cache
-def _load_builtin(name: str) -> Map:
-    return Map.load(_BUILTIN / f"{name}.json")

@@ -11,12 +11,23 @@ from typing import Any, Self
 
 import numpy as np
 
+from tankarena.checks import choose
 from tankarena.files import atomic_path
-from tankarena.maps.schema import FORMAT, Bases, MapFile, Point, Spawns, Style, tidy_keys
+from tankarena.maps.schema import (
+    FORMAT,
+    Bases,
+    MapFile,
+    Point,
+    Spawns,
+    Style,
+    half_squares,
+    tidy_keys,
+)
 from tankarena.maps.terrain import STOPS_TANKS, Grid, to_grid, to_rows
 from tankarena.maps.validation import check_playable, clear_of, reachable
 
 MAX_FILE_BYTES = 256 * 1024
+_BUILTIN = Path(__file__).with_name("builtin")
 
 
 class MapError(ValueError):
@@ -27,6 +38,8 @@ class Map:
     """An immutable, valid battlefield. Maps that play alike are equal, and share an `id`."""
 
     def __init__(self, file: MapFile) -> None:
+        if not isinstance(file, MapFile):
+            raise TypeError("Make a Map with Map.load, Map.builtin or Map.from_dict.")
         self._file = file
         self._grid = to_grid(file.terrain)
         check_playable(file, self._grid)
@@ -48,6 +61,13 @@ class Map:
             return cls.from_dict({"name": Path(path).stem[:100]} | _parse_json(content))
         except ValueError as error:
             raise MapError(f"{path}: {error}") from None
+
+    @classmethod
+    @functools.cache
+    def builtin(cls, name: str) -> Self:
+        """Return one of the maps that come with the package."""
+        choose("map", name, dict.fromkeys(builtin_names()))
+        return cls.load(_BUILTIN / f"{name}.json")
 
     def to_dict(self) -> dict[str, Any]:
         """Return JSON-ready data in the shape of a map file."""
@@ -121,9 +141,14 @@ class Map:
         return "\n".join(to_rows(self._grid))
 
 
+def builtin_names() -> list[str]:
+    """List the maps that come with the package."""
+    return sorted(path.stem for path in _BUILTIN.glob("*.json"))
+
+
 def in_half_squares(points: Iterable[Point]) -> list[tuple[int, int]]:
     """Put points in their one canonical form: whole half-squares, sorted, without repeats."""
-    return sorted({(int(2 * x), int(2 * y)) for x, y in points})
+    return sorted(set(map(half_squares, points)))
 
 
 def _parse_json(content: bytes) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The shape of a map file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
@@ -14,7 +14,21 @@ MAX_POINTS = 256  # in any other list
 
 Style = Literal["defense", "hide-and-seek", "islands", "open"]
 Coordinate = Annotated[float, Field(strict=True, ge=0, le=SQUARES - 1, multiple_of=0.5)]
-Point = tuple[Coordinate, Coordinate]  # x and y of a top-left corner, in squares
+
+
+def _is_a_pair(point: Any) -> Any:
+    if not isinstance(point, Sized) or isinstance(point, str) or len(point) != 2:
+        raise ValueError(f"A point is [x, y], not {point!r:.60}.")
+    return point
+
+
+def half_squares(point: tuple[float, float]) -> tuple[int, int]:
+    """Return a point's x and y in half-squares."""
+    return round(2 * point[0]), round(2 * point[1])
+
+
+# x and y of a top-left corner, in squares
+Point = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_is_a_pair)]
 
 
 def _tidy(word: Any) -> Any:

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.maps.schema import MapFile, Point
+from tankarena.maps.schema import MapFile, Point, half_squares
 from tankarena.maps.terrain import KINDS, STEEL, STOPS_TANKS, WALL, WATER, Grid
 
 Spots = NDArray[np.bool_]  # [y, x] of a hull's top-left corner, in half-squares
@@ -61,7 +61,8 @@ def reachable(grid: Grid, start: Point) -> Spots:
 
 
 def _spot(point: Point) -> tuple[int, int]:
-    return int(2 * point[1]), int(2 * point[0])
+    x, y = half_squares(point)
+    return y, x
 
 
 def _show(point: Point) -> str:

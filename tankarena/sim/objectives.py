@@ -11,6 +11,7 @@ from tankarena.jit import (
     trailing_zeros,
     where,
 )
+from tankarena.sim.constants import MAX_TANKS
 from tankarena.sim.state import NO_TEAM, Battle, Tanks
 
 
@@ -33,14 +34,19 @@ def standing(battle: Battle) -> Ints:
 def judge(battle: Battle) -> None:
     """End the battle if time is up, a team has its points, or at most one is left in play."""
     tanks, terms = battle.tanks, battle.terms
-    has_points = terms.points_to_win > 0 and any_of(tanks.points >= terms.points_to_win)
+    has_points = any_of(_has_points(battle))
     if battle.tick >= terms.duration or has_points or not _several_teams(tanks, tanks.lives > 0):
         _finish(battle)
 
 
 @inline
+def _has_points(battle: Battle) -> Mask:
+    return (battle.tanks.points >= battle.terms.points_to_win) & (battle.terms.points_to_win > 0)
+
+
+@inline
 def _several_teams(tanks: Tanks, chosen: Mask) -> bool:
-    first = tanks[trailing_zeros(bits_of(chosen)) % 8]
+    first = tanks[trailing_zeros(bits_of(chosen)) % MAX_TANKS]  # any row, if none is chosen
     return any_of(chosen & (tanks.team != first.team))
 
 
@@ -49,6 +55,8 @@ def _finish(battle: Battle) -> None:
     """The best team in play wins, several draw, and the rest lose. If none is, the last draw."""
     tanks, events = battle.tanks, battle.events
     leaders = tanks.lives > 0
+    if any_of(leaders & _has_points(battle)):
+        leaders &= _has_points(battle)
     for index in members(leaders):
         leaders &= standing(battle) >= standing(battle)[index]
     if not any_of(leaders):

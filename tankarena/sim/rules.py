@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+)
 
 from tankarena.checks import Model, choose
 
@@ -65,8 +71,15 @@ class Rules(Model):
     @field_validator("tanks", mode="before")
     @classmethod
     def _one_class_is_for_all(cls, tanks: Any) -> Any:
-        numbers = isinstance(tanks, Mapping) and tanks.keys() & TankClass.model_fields.keys()
+        numbers = isinstance(tanks, Mapping) and any(
+            isinstance(v, int | float) for v in tanks.values()
+        )
         return {"all": tanks} if numbers or isinstance(tanks, str | TankClass) else tanks
+
+    @model_serializer(mode="wrap")
+    def _dump_only_what_is_set(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Reloaded, a dumped default would override the scenario's value."""
+        return {key: value for key, value in dump(self).items() if key in self.model_fields_set}
 
     def overridden_by(self, overrides: "Rules | Mapping[str, Any]") -> Self:
         """Return these rules with whatever `overrides` sets."""

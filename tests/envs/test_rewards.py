@@ -49,20 +49,27 @@ def test_sparse_pays_the_result_alone():
     assert (returns == np.stack([results, -results], axis=1)).all()
 
 
-@pytest.mark.parametrize(
-    "farmer",
-    [
-        pytest.param(lambda obs: np.zeros(obs.shape[:2], int), id="stalling"),
-        pytest.param(lambda obs: 5 + random_actions(*obs.shape[:2]) % 5, id="shooting bricks"),
-        pytest.param(charge, id="trading deaths"),
-    ],
-)
-def test_farmers_earn_less_than_any_winner(farmer):
+FARMERS = {
+    "stalling": lambda obs: np.zeros(obs.shape[:2], int),
+    "shooting bricks": lambda obs: 5 + random_actions(*obs.shape[:2]) % 5,
+    "trading deaths": charge,
+}
+
+
+@pytest.mark.parametrize("farmer", FARMERS)
+def test_colluding_farmers_earn_less_than_any_winner(farmer):
     env = tankarena.BatchEnv("Duel", 128, rules={"points_to_win": None})
-    _, farmed = play_out(env, farmer)
+    _, farmed = play_out(env, FARMERS[farmer])
     results, returns = play_out(env, charge)
     assert farmed.mean() == pytest.approx(0, abs=1e-6)
     assert returns[results == 1, 0].min() > 0.5
+
+
+def test_even_a_rout_pays_less_than_its_result():
+    env = tankarena.BatchEnv("Teams", 32, teammate="hunter", opponent="random")
+    results, returns = play_out(env)
+    assert (results == 1).all()
+    assert 1 < returns.min() <= returns.max() < 2
 
 
 def test_a_function_of_the_events_equals_the_same_weights():
@@ -86,8 +93,11 @@ def test_a_function_pays_nothing_for_an_autoreset_step():
     ("function", "message"),
     [(lambda events: 1, "shape"), (lambda events: events["shots"] * np.nan, "NaN")],
 )
-def test_a_function_that_answers_wrongly(function, message):
-    env = tankarena.BatchEnv("Duel", rewards=function)
+def test_a_function_that_answers_wrongly_undoes_the_step(function, message):
+    env = tankarena.BatchEnv("Duel", opponent="hunter", rewards=function)
     env.reset()
+    before = env.snapshot()
     with pytest.raises(ValueError, match=message):
-        env.step([[0, 0]])
+        env.step([[5]])
+    assert env.snapshot() == before
+    assert env.action_masks()[0, 0, 5]

@@ -13,6 +13,7 @@ from tests.envs.helpers import battle_of, place, random_actions
         ("Teams", {"opponent": "idle"}, ["red_0", "red_1", "red_2"]),
         ("Teams", {"teammate": "idle"}, ["red_0", "blue_0", "blue_1", "blue_2"]),
         ("Teams", {"seats": {"red": "idle"}, "teammate": "idle"}, ["blue_0"]),
+        ("Teams", {"seats": {"all": "idle", "blue_1": None}}, ["blue_1"]),
         ("Blitz", {"opponent": "idle"}, ["tank_0"]),
         ("Blitz", {"seats": {"tank_1": "idle"}}, ["tank_0", "tank_2"]),
     ],
@@ -59,3 +60,16 @@ def test_a_destroyed_tank_stays_an_agent_and_gets_the_result():
     assert rewards == {"tank_0": 1, "tank_1": -1, "tank_2": -1}
     assert all(terminations.values())
     assert not any(truncations.values())
+
+
+def test_the_spaces_of_a_batch_hold_its_arrays():
+    env = tankarena.BatchEnv("Teams", 4, opponent="idle")
+    assert env.reset()[0] in env.observation_space
+    assert env.step(env.action_space.sample())[0] in env.observation_space
+
+
+def test_dumped_rules_reload_as_the_same_overrides():
+    rules = tankarena.Rules(reload=1, tanks="rare")
+    first, second = (tankarena.BatchEnv("Duel", rules=r).rules for r in (rules, rules.model_dump()))
+    assert first == second
+    assert (second.duration, second.points_to_win, second.reload) == (60, 3, 1)

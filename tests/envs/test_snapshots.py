@@ -131,3 +131,35 @@ def test_a_wrong_snapshot_is_refused(wrong, message):
     with pytest.raises((ValueError, TypeError), match=message):
         env.restore(wrong())
     assert env.snapshot() == before
+
+
+def after_steps(count, **options):
+    env = tankarena.parallel_env("Duel", **options)
+    env.reset(seed=0)
+    for _ in range(count):
+        env.step(dict.fromkeys(env.agents, 0))
+    return env
+
+
+@pytest.mark.parametrize(("limit", "truncated"), [(2, True), (1, True), (None, False)])
+def test_the_limit_of_the_env_restored_into_decides_truncation(limit, truncated):
+    source = tankarena.env("Duel", max_cycles=2)
+    source.restore(after_steps(2).snapshot())
+    target = tankarena.env("Duel", max_cycles=limit)
+    target.restore(source.snapshot())
+    assert target.last()[2:4] == (False, truncated)
+
+
+def test_a_copy_meets_a_lowered_limit_as_the_original_does():
+    env = after_steps(5)
+    env.max_cycles = 3
+    for one in (copy.deepcopy(env), env):
+        assert all(one.step(dict.fromkeys(one.agents, 0))[3].values())
+
+
+def test_same_step_autoreset_goes_on_from_an_ended_snapshot():
+    rules = {"duration": 0.2}
+    env = tankarena.BatchEnv("Duel", autoreset_mode="same_step", rules=rules)
+    env.restore(after_steps(3, rules=rules).snapshot())
+    env.step([[0, 0]])
+    assert env.describe()["tick"] == 1

@@ -494,7 +494,8 @@ class Tick:
         self.position.over = True
         self.seen.update(ending for ending, applies in endings.items() if applies)
         tally = "points" if self.rules.ranking == "points" else "team_damage"
-        best = all_best(in_play, lambda team: getattr(self.team(team)[0], tally))
+        made_it = {team for team in in_play if target and self.team(team)[0].points >= target}
+        best = all_best(made_it or in_play, lambda team: getattr(self.team(team)[0], tally))
         top = best or {tank.team for tank in self.tanks if tank.events["deaths"]}
         for tank in self.tanks:
             outcome = "loss" if tank.team not in top else "win" if len(best) == 1 else "draw"
