@@ -55,7 +55,7 @@ def _rates(jobs: Mapping[str, Workload]) -> dict[str, float]:
 
 def _rate_row(what: str, rate: float, yardstick: float, unit: str, target: float) -> Row:
     ratio = rate / yardstick
-    return Row(what, _speed(rate), f"{ratio:.2f} {unit}", f"≥ {target:g}", ratio >= target)
+    return Row(what, _speed(rate), f"{ratio:#.3g} {unit}", f"≥ {target:g}", ratio >= target)
 
 
 def _speed(rate: float) -> str:
