@@ -5,9 +5,8 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.jit import Record, kernel
+from tankarena.jit import Record, clear, kernel
 from tankarena.maps.terrain import HALF_SQUARES
-from tankarena.sim.constants import STAY
 from tankarena.sim.rng import Rng, below
 
 
@@ -34,10 +33,6 @@ class Mind(Record):
 @kernel
 def wake(mind: Mind, key: np.uint64) -> None:
     """Forget the last episode. `key` seeds the bot's random stream."""
+    clear(mind)
     mind.rng.state = key
     mind.lean = below(mind.rng, 2)
-    mind.last_move, mind.has_goal, mind.cruising = STAY, False, False
-    mind.last_x = mind.last_y = mind.goal_x = mind.goal_y = 0
-    mind.stalled = mind.boldness = mind.detour = mind.route_age = 0
-    for index in range(len(mind.route)):
-        mind.route[index] = 0

@@ -64,9 +64,7 @@ class Batched(Interface):
         return self._batched_space(self.single_action_space)
 
     def _batched_space(self, single: Space[Any]) -> Space[Any]:
-        return functools.reduce(
-            batch_space, self._shaped(self._episodes.reports).shape[::-1], single
-        )
+        return functools.reduce(batch_space, self._reports.shape[::-1], single)
 
     def reset(
         self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
@@ -84,17 +82,17 @@ class Batched(Interface):
         """Play one tick in every battle."""
         episodes = self._episodes
         episodes.require_start()
-        shape = self._shaped(episodes.reports).shape
-        checked = checked_actions(actions, shape, "Actions").reshape(episodes.reports.shape)
+        reports = self._reports
+        checked = checked_actions(actions, reports.shape, "Actions").reshape(episodes.reports.shape)
         if self.autoreset_mode is not AutoresetMode.NEXT_STEP and episodes.endings.any():
             raise ResetNeeded(
                 f"The episode in slot {np.flatnonzero(episodes.endings)[0]} has ended. "
                 'Call reset(options={"reset_mask": terminated | truncated}) first.'
             )
         observations = episodes.step(checked)
-        rewards = self._shaped(episodes.reports["reward"]).astype(self._reward_type)
+        rewards = reports["reward"].astype(self._reward_type)
         terminated = episodes.endings & TERMINATED != 0
-        truncated = episodes.endings & TRUNCATED != 0
+        truncated = episodes.endings >= TRUNCATED
         finals = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and episodes.endings.any():
             finals = self._restart_finished(terminated | truncated, observations)
@@ -124,12 +122,16 @@ class Batched(Interface):
         """Return the last tick's event counts, shaped like rewards."""
         return {name: self._shaped(counts) for name, counts in self._episodes.events().items()}
 
+    @property
+    def _reports(self) -> NDArray[Any]:
+        return self._shaped(self._episodes.reports)
+
     def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         """Give an array indexed by battle and seat the shape that this interface shows."""
         return by_seat
 
     def _info(self, valid: Flags | None = None) -> Info:
-        reports = self._shaped(self._episodes.reports)
+        reports = self._reports
         return {
             "alive": reports["alive"].copy(),
             "score": reports["score"].astype(np.int64),

@@ -59,16 +59,17 @@ def advance(
         upcoming = Upcoming(typed(slots, Slot)[later].battle, observations[max(draft, later)])
         prefetch(actions[later], 0, 2)
         prefetch(reports[later], 0, 2)
-        for bot in each(plan.bot_count):
-            prefetch(typed(minds[later], Mind)[bot], 0, _MIND_LINES)
         fetch(upcoming, 0)
         if endings[index] != RUNNING:
             _begin_episode(plan, slot, bots, typed(openings, Battle))
         else:
-            tick(slot.battle, _gather_actions(plan, slot.battle, bots, actions[index]))
-        fetch(upcoming, 1)
-        endings[index] = _report(plan, slot.battle, typed(reports[index], Report))
+            orders = _gather_actions(plan, slot.battle, bots, actions[index])
+            fetch(upcoming, 1)
+            tick(slot.battle, orders)
         fetch(upcoming, 2)
+        endings[index] = _report(plan, slot.battle, typed(reports[index], Report))
+        for bot in each(plan.bot_count):
+            prefetch(typed(minds[later], Mind)[bot], 0, _MIND_LINES)
         if plan.viewers.count:
             observe(slot.battle, plan.viewers, observations[draft], upcoming)
             if draft != index:

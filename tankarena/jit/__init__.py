@@ -14,7 +14,7 @@ from tankarena.jit.lanes import (
     smallest,
     where,
 )
-from tankarena.jit.memory import cells, copy_record, flat, local, prefetch, scratch, typed
+from tankarena.jit.memory import cells, clear, copy_record, flat, local, prefetch, scratch, typed
 from tankarena.jit.records import CACHE_LINE, B, N, Record, Records, Table
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "bit_length",
     "bits_of",
     "cells",
+    "clear",
     "copy_record",
     "each",
     "entry_point",

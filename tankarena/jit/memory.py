@@ -47,6 +47,11 @@ def copy_record(target: R, source: R) -> None:
     target._data[...] = source._data
 
 
+def clear(record: Record) -> None:
+    """Set all of a record to zero."""
+    record._data[...] = np.zeros((), record.dtype)
+
+
 def prefetch(memory: Record | NDArray[Any], start: int, lines: int) -> None:
     """Hint that a constant number of cache lines, from byte `start` on, will be needed soon."""
 
@@ -113,6 +118,12 @@ def _copy_type(target: Any, source: Any) -> Any:
 @compiles_to(copy_record, _copy_type)
 def _copy_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cgutils.raw_memcpy(builder, *values, cgutils.intp_t(signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+@compiles_to(clear, lambda record: types.none)
+def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cgutils.memset(builder, values[0], cgutils.intp_t(signature.args[0].size), 0)
     return context.get_dummy_value()
 
 

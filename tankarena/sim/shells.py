@@ -4,7 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from tankarena.jit import B, N, bits_of, inline, kernel, maximum, members, minimum, scratch, where
+from tankarena.jit import (
+    B,
+    N,
+    any_of,
+    bits_of,
+    inline,
+    kernel,
+    maximum,
+    members,
+    minimum,
+    scratch,
+    where,
+)
 from tankarena.sim.constants import (
     EXPOSED_AFTER_SHOT,
     FAST_SHELL_STARS,
@@ -69,6 +81,8 @@ def _launch(battle: Battle, owner: int) -> None:
 def fly_shells(battle: Battle) -> None:
     """Move every shell at once, and let each strike what is nearest in its path."""
     shells = battle.shells
+    if not any_of(shells.live):
+        return
     travel = shells.carry + where(shells.live, shells.speed, 0)
     stride = travel // 100
     shells.carry = travel - 100 * stride

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tankarena.jit import Ints, cells, copy_record, inline, kernel, maximum, where
+from tankarena.jit import Ints, clear, copy_record, inline, kernel, maximum, where
 from tankarena.sim.bonuses import (
     pick_up_bonuses,
     prolong_flights,
@@ -35,7 +35,8 @@ def begin(battle: Battle, opening: Battle, key: np.uint64) -> None:
 @inline
 def tick(battle: Battle, actions: Ints) -> None:
     """Play one tick, given every tank's action. Within a stage everything happens at once."""
-    _take_orders(battle, actions)
+    clear(battle.events)
+    _take_orders(battle.tanks, actions)
     use_bonuses(battle)
     move_tanks(battle)
     fire_guns(battle)
@@ -53,13 +54,10 @@ def tick(battle: Battle, actions: Ints) -> None:
 
 
 @inline
-def _take_orders(battle: Battle, actions: Ints) -> None:
-    tanks, events = battle.tanks, cells(battle.events)
+def _take_orders(tanks: Tanks, actions: Ints) -> None:
     orders = where(tanks.alive, actions, 0)
     tanks.trigger = orders // MOVES
     tanks.move = orders - MOVES * tanks.trigger
-    for index in range(len(events)):
-        events[index] = 0
 
 
 @inline

@@ -7,8 +7,19 @@ its distance in the high bits. The minimum then carries the rest along.
 """
 
 from tankarena.envs.observations.fill import fill_shell
-from tankarena.envs.observations.sheet import Ray, Sheet
-from tankarena.jit import Ints, Mask, as_word, inline, maximum, members, minimum, where
+from tankarena.envs.observations.sheet import NEAREST_SHELLS, Ray, SeenShell, Sheet
+from tankarena.jit import (
+    Ints,
+    Mask,
+    any_of,
+    as_word,
+    clear,
+    inline,
+    maximum,
+    members,
+    minimum,
+    where,
+)
 from tankarena.maps.terrain import FIELD
 from tankarena.sim.constants import DOWN, HIT_RANGE, HULL, LEFT, MAX_SHELLS, MUZZLE, RIGHT, UP
 from tankarena.sim.geometry import FAR, ahead_and_aside, is_horizontal, opposite
@@ -121,14 +132,23 @@ def watch_shells(sheet: Sheet, battle: Battle, sign: Ints, only_viewer: int) -> 
         right = where(seen_from == RIGHT, minimum(right, danger), right)
         down = where(seen_from == DOWN, minimum(down, danger), down)
         left = where(seen_from == LEFT, minimum(left, danger), left)
-    origin = tanks.x, tanks.y, sign
-    fill_shell(sheet.shells[0], battle.shells, first & MAX_SHELLS - 1, first < _NOTHING, origin)
-    fill_shell(sheet.shells[1], battle.shells, second & MAX_SHELLS - 1, second < _NOTHING, origin)
-    fill_shell(sheet.shells[2], battle.shells, third & MAX_SHELLS - 1, third < _NOTHING, origin)
+    if any_of(first < _NOTHING):
+        _note_shell(sheet.shells[0], battle, first, sign)
+        _note_shell(sheet.shells[1], battle, second, sign)
+        _note_shell(sheet.shells[2], battle, third, sign)
+    else:
+        for nth in range(NEAREST_SHELLS):
+            clear(sheet.shells[nth])
     _note_danger(sheet.rays[UP], up)
     _note_danger(sheet.rays[RIGHT], right)
     _note_danger(sheet.rays[DOWN], down)
     _note_danger(sheet.rays[LEFT], left)
+
+
+@inline
+def _note_shell(seen: SeenShell[Ints, Mask], battle: Battle, entry: Ints, sign: Ints) -> None:
+    origin = battle.tanks.x, battle.tanks.y, sign
+    fill_shell(seen, battle.shells, entry & MAX_SHELLS - 1, entry < _NOTHING, origin)
 
 
 @inline
