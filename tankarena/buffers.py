@@ -28,14 +28,22 @@ def array_maker(shape: tuple[int, ...], dtype: type[Scalar]) -> Callable[[], NDA
 class _Recycler:
     def __init__(self, shape: tuple[int, ...], dtype: type[np.generic]) -> None:
         self._shape, self._dtype = shape, dtype
-        self._spare: collections.deque[NDArray[Any]] = collections.deque(maxlen=2)
+        # The last few blocks of memory, each with the array that it was last lent to.
+        self._loans: collections.deque[tuple[Any, weakref.ref[Any]]] = collections.deque(maxlen=3)
 
     def __call__(self) -> NDArray[Any]:
-        memory = self._spare.pop() if self._spare else np.empty(self._shape, self._dtype)
+        memory = self._take_back() or np.empty(self._shape, self._dtype).data
         # NumPy makes this the base of all views, as its own base is no array.
-        owner = np.frombuffer(memory.data, self._dtype)
-        weakref.finalize(owner, self._spare.append, memory)
-        return owner.reshape(self._shape)
+        borrower = np.frombuffer(memory, self._dtype)
+        self._loans.appendleft((memory, weakref.ref(borrower)))
+        return borrower.reshape(self._shape)
+
+    def _take_back(self) -> Any:
+        for index, (memory, borrower) in enumerate(self._loans):
+            if borrower() is None:
+                del self._loans[index]
+                return memory
+        return None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Recycler, (self._shape, self._dtype)
