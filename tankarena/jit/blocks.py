@@ -15,6 +15,14 @@ from tankarena.jit.records import CACHE_LINE
 
 BLOCK = 16  # lanes in the widest vector
 _ROWS = 8
+# An 8×8 transposition in three rounds of cheap shuffles, which runs in both halves of a block. Each
+# round mixes the vectors that lie this far apart, and the rows come out in _ROW_ORDER.
+_TRANSPOSITION = {
+    1: ((0, 8, 1, 9, 4, 12, 5, 13), (2, 10, 3, 11, 6, 14, 7, 15)),
+    2: ((0, 1, 8, 9, 4, 5, 12, 13), (2, 3, 10, 11, 6, 7, 14, 15)),
+    4: ((0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)),
+}
+_ROW_ORDER = (0, 2, 1, 3, 4, 6, 5, 7)
 _KEPT = (np.float32, np.uint64)  # every other kind of lane is an int32
 
 
@@ -93,12 +101,16 @@ def _store_past_cache(context: Any, builder: Any, signature: Any, values: Any) -
 @compiles_to(load_rows, lambda *_: types.UniTuple(LanesType(types.int32, BLOCK), _ROWS))
 def _load_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     whole = _address(context, builder, signature, values, _ROWS, _ROWS * BLOCK)
-    first = builder.bitcast(whole, ir.VectorType(cgutils.int32_t, BLOCK).as_pointer())
-    parts = [builder.load(builder.gep(first, [cgutils.intp_t(i)]), align=1) for i in range(_ROWS)]
-    for _ in range(3):  # each round sorts by one more bit of the row's number
-        parts = [
-            shuffle(builder, parts[i], parts[i + 1], list(range(parity, 2 * BLOCK, 2)))
-            for parity in (0, 1)
-            for i in range(0, _ROWS, 2)
-        ]
-    return context.make_tuple(builder, signature.return_type, parts)
+    first = builder.bitcast(whole, ir.VectorType(cgutils.int32_t, _ROWS).as_pointer())
+    columns = [builder.load(builder.gep(first, [cgutils.intp_t(i)]), align=1) for i in range(BLOCK)]
+    halves = zip(columns[:_ROWS], columns[_ROWS:], strict=True)
+    parts = [shuffle(builder, left, right, [*range(BLOCK)]) for left, right in halves]
+    for distance, patterns in _TRANSPOSITION.items():
+        low, high = ([half + p + p // 8 * 8 for half in (0, 8) for p in one] for one in patterns)
+        for i in (i for i in range(_ROWS) if not i & distance):
+            pair = parts[i], parts[i + distance]
+            parts[i], parts[i + distance] = (
+                shuffle(builder, *pair, low),
+                shuffle(builder, *pair, high),
+            )
+    return context.make_tuple(builder, signature.return_type, [parts[i] for i in _ROW_ORDER])
