@@ -13,20 +13,11 @@ import numpy as np
 
 from tankarena.checks import choose
 from tankarena.files import atomic_path
-from tankarena.maps.schema import (
-    FORMAT,
-    Bases,
-    MapFile,
-    Point,
-    Spawns,
-    Style,
-    half_squares,
-    tidy_keys,
-)
+from tankarena.maps.reading import read_map_file
+from tankarena.maps.schema import FORMAT, Bases, MapFile, Point, Spawns, Style, half_squares
 from tankarena.maps.terrain import STOPS_TANKS, Grid, to_grid, to_rows
 from tankarena.maps.validation import check_playable, clear_of, reachable
 
-MAX_FILE_BYTES = 256 * 1024
 _BUILTIN = Path(__file__).with_name("builtin")
 
 
@@ -54,11 +45,9 @@ class Map:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a JSON map file. A map with no name takes the file's."""
-        with Path(path).open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
+        """Read a map file. A map with no name takes the file's."""
         try:
-            return cls.from_dict({"name": Path(path).stem[:100]} | _parse_json(content))
+            return cls.from_dict(read_map_file(Path(path)))
         except ValueError as error:
             raise MapError(f"{path}: {error}") from None
 
@@ -149,17 +138,3 @@ def builtin_names() -> list[str]:
 def in_half_squares(points: Iterable[Point]) -> list[tuple[int, int]]:
     """Put points in their one canonical form: whole half-squares, sorted, without repeats."""
     return sorted(set(map(half_squares, points)))
-
-
-def _parse_json(content: bytes) -> dict[str, Any]:
-    if len(content) > MAX_FILE_BYTES:
-        raise ValueError(f"A map file may hold at most {MAX_FILE_BYTES // 1024} KB.")
-    try:
-        data = json.loads(content, object_pairs_hook=tidy_keys)
-    except RecursionError:
-        raise ValueError("The JSON is nested too deeply; a map has four levels.") from None
-    except (json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise ValueError(f"This is not valid JSON: {error}.") from None
-    if not isinstance(data, dict):
-        raise ValueError('A map is a JSON object with "terrain" and "spawns".')
-    return data

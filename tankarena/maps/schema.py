@@ -10,7 +10,8 @@ from tankarena.maps.terrain import GLYPHS, HALF_SQUARES, SQUARES
 
 FORMAT = 1
 MAX_SPAWNS = 16  # for each team
-MAX_POINTS = 256  # in any other list
+MAX_FLAGS = 8
+MAX_BONUS_POINTS = 256
 
 Style = Literal["defense", "hide-and-seek", "islands", "open"]
 Coordinate = Annotated[float, Field(strict=True, ge=0, le=SQUARES - 1, multiple_of=0.5)]
@@ -75,8 +76,8 @@ class MapFile(_Section):
     terrain: tuple[str, ...]
     spawns: Spawns
     bases: Bases = Bases()
-    flags: Annotated[tuple[Point, ...], Field(max_length=MAX_POINTS)] = ()
-    bonuses: Annotated[tuple[Point, ...], Field(max_length=MAX_POINTS)] = ()
+    flags: Annotated[tuple[Point, ...], Field(max_length=MAX_FLAGS)] = ()
+    bonuses: Annotated[tuple[Point, ...], Field(max_length=MAX_BONUS_POINTS)] = ()
 
     @model_validator(mode="before")
     @classmethod

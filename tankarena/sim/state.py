@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.jit import B, Ints, Mask, N, Record, Records, Table
-from tankarena.maps.schema import MAX_POINTS, MAX_SPAWNS
+from tankarena.maps.schema import MAX_BONUS_POINTS, MAX_SPAWNS
 from tankarena.maps.terrain import HALF_SQUARES, PIECES, SQUARES
 from tankarena.sim.constants import BONUS_CLASSES, MAX_SHELLS
 from tankarena.sim.rng import Rng
@@ -170,7 +170,7 @@ class Sites(Record):
     red_spawn_count: int  # red's come first
     bonus_count: int
     spawns: Annotated[NDArray[np.int16], 2 * MAX_SPAWNS, 2]
-    bonuses: Annotated[NDArray[np.uint8], MAX_POINTS, 2]
+    bonuses: Annotated[NDArray[np.uint8], MAX_BONUS_POINTS, 2]
 
 
 class Terms(Record):
