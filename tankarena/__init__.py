@@ -4,7 +4,8 @@ from tankarena.envs.aec import AECTankEnv
 from tankarena.envs.batch import BatchEnv
 from tankarena.envs.parallel import ParallelTankEnv
 from tankarena.envs.registry import register as _register
-from tankarena.envs.scenarios import SCENARIOS
+from tankarena.envs.registry import register_scenario
+from tankarena.envs.scenarios import SCENARIOS, Scenario
 from tankarena.envs.snapshot import Snapshot
 from tankarena.maps import Map, MapError
 from tankarena.render import write_video
@@ -19,10 +20,12 @@ __all__ = [
     "Map",
     "MapError",
     "Rules",
+    "Scenario",
     "Snapshot",
     "TankClass",
     "env",
     "parallel_env",
+    "register_scenario",
     "write_video",
 ]
 

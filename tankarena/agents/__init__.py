@@ -10,7 +10,7 @@ from tankarena.sim.state import Battle
 __all__ = ["BOTS", "Mind", "decide", "wake"]
 
 IDLE, RANDOM, HUNTER = range(3)
-BOTS = {"idle": IDLE, "random": RANDOM, "hunter": HUNTER}
+BOTS = {"idle": IDLE, "random": RANDOM, "hunter": HUNTER, "wanderer": RANDOM}
 
 
 @inline

@@ -3,7 +3,6 @@
 from tankarena.agents.mind import Mind
 from tankarena.agents.routes import NO_WAY, next_facing, on_same_spot, plan_route
 from tankarena.agents.senses import (
-    NOBODY,
     easiest_target,
     facing_toward,
     incoming_shell,
@@ -21,6 +20,7 @@ from tankarena.sim.constants import (
     MOVES,
     MUZZLE,
     NO_BONUS,
+    NOBODY,
     SHELL,
     SHELL_PACE,
     STAY,
@@ -198,7 +198,7 @@ def _choose_goal(battle: Battle, tank: Tank, target: int, mind: Mind) -> bool:
     for bonus_class in range(CLASS_COUNT):
         bonus = battle.bonuses[bonus_class]
         to_bonus = abs(bonus.x - tank.x) + abs(bonus.y - tank.y)
-        if bonus.kind != NO_BONUS and to_bonus < distance and can_take(tank, bonus):
+        if bonus.kind != NO_BONUS and to_bonus < distance and can_take(battle.terms, tank, bonus):
             x, y, distance = bonus.x, bonus.y, to_bonus
     if mind.has_goal and within(x - mind.goal_x, y - mind.goal_y, SQUARE + distance // 8):
         return False

@@ -1,13 +1,25 @@
 """What a bot can tell about the tanks and shells around it."""
 
-from tankarena.jit import any_of, inline, smallest, where
-from tankarena.sim.constants import DOWN, HIT_RANGE, LEFT, MAX_SHELLS, MAX_TANKS, MUZZLE, RIGHT, UP
+import numpy as np
+
+from tankarena.jit import any_of, inline, load, smallest, where
+from tankarena.sim.constants import (
+    DOWN,
+    HIT_RANGE,
+    LEFT,
+    MAX_SHELLS,
+    MAX_TANKS,
+    MUZZLE,
+    NOBODY,
+    RIGHT,
+    UP,
+)
 from tankarena.sim.geometry import FAR, ahead_and_aside, within
 from tankarena.sim.shells import can_harm, gap_to_hull
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.visibility import visible_enemies
 
-NOBODY = -1
+_ROWS = np.arange(MAX_SHELLS, dtype=np.int32)
 
 
 @inline
@@ -41,7 +53,7 @@ def incoming_shell(battle: Battle, tank: Tank, x: int, y: int, reaction: int) ->
     coming = noticed & can_harm(battle, shells, tank) & (gap <= shells.room)
     if not any_of(coming):
         return 0, FAR
-    first = smallest(where(coming, gap, FAR) * MAX_SHELLS + shells.row)
+    first = smallest(where(coming, gap, FAR) * MAX_SHELLS + load(_ROWS, 0, MAX_SHELLS))
     return first % MAX_SHELLS, first // MAX_SHELLS
 
 

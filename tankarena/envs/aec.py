@@ -17,6 +17,7 @@ from tankarena.envs.actions import checked_action
 from tankarena.envs.options import Options
 from tankarena.envs.parallel import Infos, ParallelTankEnv, Seen
 from tankarena.envs.plan import TERMINATED, TRUNCATED
+from tankarena.envs.scenarios import Scenario
 from tankarena.envs.snapshot import Snapshot
 
 _TURN = (
@@ -26,7 +27,7 @@ _TURN = (
 # What is the same whether agents act in turn or at once.
 _SHARED = frozenset({
     "describe", "events", "action_masks", "rules", "observation_spaces", "action_spaces",
-    "feature_layout", "state_layout", "reward_weights",
+    "feature_layout", "state_layout", "reward_weights", "set_maps",
 })  # fmt: skip
 
 
@@ -50,7 +51,7 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
     _pending: dict[str, int]  # the actions given so far in this round
 
     def __init__(
-        self, scenario: str, *, max_cycles: int | None = None, **options: Unpack[Options]
+        self, scenario: str | Scenario, *, max_cycles: int | None = None, **options: Unpack[Options]
     ) -> None:
         self._parallel = parallel = ParallelTankEnv(scenario, max_cycles=max_cycles, **options)
         self.metadata = parallel.metadata | {"is_parallelizable": True}

@@ -18,6 +18,7 @@ from tankarena.envs.episodes import Observations
 from tankarena.envs.interface import METADATA, Frames, Interface
 from tankarena.envs.options import Options, Setup, set_up
 from tankarena.envs.plan import TERMINATED, TRUNCATED
+from tankarena.envs.scenarios import Scenario
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 
@@ -186,7 +187,7 @@ class BatchEnv(Batched):
 
     def __init__(
         self,
-        scenario: str,
+        scenario: str | Scenario,
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,

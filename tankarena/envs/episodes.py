@@ -7,25 +7,28 @@ from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tankarena.agents import Mind
 from tankarena.buffers import array_maker
 from tankarena.checks import whole_number
 from tankarena.envs import loop
 from tankarena.envs.actions import MASKS, checked_actions
+from tankarena.envs.atlas import Atlas, Pool
 from tankarena.envs.observations.features import Viewers, feature_layout, set_viewers
 from tankarena.envs.observations.global_state import state_layout
 from tankarena.envs.options import Setup
 from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_plan
 from tankarena.envs.rewards import Events, call_reward_function
+from tankarena.envs.scenarios import Scenario
 from tankarena.envs.seats import Policy
 from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
 from tankarena.envs.workers import MAX_THREADS, share_out
 from tankarena.jit import typed
-from tankarena.sim.constants import NEVER
+from tankarena.sim.arenas import Needs
+from tankarena.sim.constants import NEVER, OBJECTIVES
 from tankarena.sim.opening import prepare_opening
-from tankarena.sim.state import EVENTS, Battle
+from tankarena.sim.state import EVENTS
 
 MAX_BATTLES = 1 << 18
 MAX_SEED = (1 << 64) - 1
@@ -48,24 +51,24 @@ class Episodes:
         self._threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._seats = setup.caller_seats
         self._bots = {seat: bot for seat, bot in enumerate(setup.drivers) if isinstance(bot, str)}
-        classes = [dict(tank_class) for tank_class in self.lineup.classes(setup.rules)]
-        self._rules = json.dumps(dict(setup.rules) | {"tanks": classes})
+        self._rules = _rules_as_json(setup.scenario)
 
-        self._openings = Battle.zeros(len(setup.maps))
-        for opening, field in zip(typed(self._openings, Battle), setup.maps, strict=True):
-            prepare_opening(opening, self.lineup, setup.rules, field)
-        terms = typed(self._openings, Battle)[0].terms
+        self._plans = Plan.zeros(1)
+        self._plan = typed(self._plans, Plan)[0]
+        opening = self._plan.opening
+        prepare_opening(opening, self.lineup, setup.scenario.rules, setup.scenario.objective)
+        terms = opening.terms
         self.feature_layout = feature_layout(self.lineup, terms)
         self.state_layout = state_layout(self.lineup, terms)
         self._policies = self._group_policies()
-        self._plans = Plan.zeros(1)
-        self._plan = typed(self._plans, Plan)[0]
         steered = self._seats + [seat for _, seats, _ in self._policies for seat in seats]
         set_plan(self._plan, steered, self._bots, setup.reward_weights)
         set_viewers(self._plan.viewers, self.lineup, self.feature_layout, self._seats)
 
         self._slots = Slot.zeros(count)
         self._slots["episodes"]["state"] = np.random.default_rng().bit_generator.random_raw(count)
+        playing = self._slots["battle"]["sites"]["map_id"]
+        self.atlas = Atlas(setup.maps, Needs.of(self.lineup, terms), playing)
         self._minds = Mind.zeros(count, len(self._bots))
         self._everyone = np.arange(count, dtype=np.int64)
         self._new_observations = array_maker(
@@ -76,9 +79,25 @@ class Episodes:
         self.endings = np.full(count, TRUNCATED, np.uint8)
         self.started = False
         self._backup: list[NDArray[np.void]] = []
-        self._memory = (
-            self._plans, self._openings, self._slots, self._minds, self.reports, self.endings,
-        )  # fmt: skip
+        self._gather_memory()
+
+    def _gather_memory(self) -> None:
+        fixed = self._plans, self.atlas.arenas, self.atlas.spans
+        self._memory = (*fixed, self._slots, self._minds, self.reports, self.endings)
+
+    def set_maps(self, pool: Pool, slots: ArrayLike | None) -> None:
+        """Change the pool that all slots draw from, or some."""
+        self.atlas.assign(pool, self._everyone if slots is None else self._checked_slots(slots))
+        self._gather_memory()
+
+    def _checked_slots(self, slots: ArrayLike) -> NDArray[Any]:
+        array = np.asarray(slots)
+        if array.dtype == bool and array.shape == (self.count,):
+            return np.flatnonzero(array)
+        if array.ndim > 1 or array.dtype == bool:
+            raise ValueError(f"slots must be indices or {self.count} booleans, not {slots!r:.60}.")
+        indices = {whole_number("A slot", i, 0, self.count - 1) for i in array.ravel().tolist()}
+        return np.fromiter(indices, np.int64)
 
     def _group_policies(self) -> list[tuple[Policy, list[int], NDArray[Any]]]:
         """Return each of the users' policies with its seats and their `Viewers`."""
@@ -223,12 +242,23 @@ class Episodes:
 
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
-        return self.setup, self.count, self._threads, self.step_limit, saved, self.endings.copy()
+        made = self.setup, self.count, self._threads
+        return made, self.step_limit, self.atlas.pools(), saved, self.endings.copy()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        setup, count, threads, step_limit, saved, endings = state
-        Episodes.__init__(self, setup, count, threads)
+        made, step_limit, pools, saved, endings = state
+        Episodes.__init__(self, *made)
+        for pool, slots in pools:
+            self.set_maps(pool, slots)
         self.limit_steps("step_limit", step_limit)
         if saved:
             self.restore(saved)
         self.endings[:] = endings  # a limit lowered in mid-episode has not yet taken effect
+
+
+def _rules_as_json(scenario: Scenario) -> str:
+    """Write down all that settles how a battle is played, for snapshots to be matched by."""
+    lineup, rules = scenario.lineup, scenario.rules
+    classes = [dict(tank_class) for tank_class in lineup.classes(rules)]
+    game = {"objective": OBJECTIVES[scenario.objective], "team_sizes": lineup.team_sizes}
+    return json.dumps(game | dict(rules) | {"tanks": classes})

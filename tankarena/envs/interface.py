@@ -5,7 +5,7 @@ from typing import Any, overload
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tankarena.checks import whole_number
 from tankarena.envs.episodes import Episodes
@@ -13,6 +13,7 @@ from tankarena.envs.observations.layout import Layout
 from tankarena.envs.options import RENDER_MODES, Setup
 from tankarena.envs.snapshot import Snapshot, raw
 from tankarena.jit import typed
+from tankarena.maps import MapChoice, find_maps
 from tankarena.render import Renderer, draw_text
 from tankarena.sim.constants import TICKS_PER_SECOND
 from tankarena.sim.describe import describe
@@ -47,7 +48,7 @@ class Interface:
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return self._episodes.setup.rules
+        return self._episodes.setup.scenario.rules
 
     @property
     def reward_weights(self) -> dict[str, float]:
@@ -58,8 +59,14 @@ class Interface:
         """Return the whole state of a battle as JSON-ready data, in field coordinates."""
         index = whole_number("index", index, 0, self._episodes.count - 1)
         state = describe(typed(self._episodes.battles(), Battle)[index], self._episodes.lineup)
-        names = (field.name for field in self._episodes.setup.maps if field.id == state["map_id"])
-        return {"map": next(names, state["map_id"])} | state
+        return {"map": self._episodes.atlas.name_of(state["map_id"])} | state
+
+    def set_maps(self, maps: MapChoice, slots: ArrayLike | None = None) -> None:
+        """Change the maps that later episodes draw from: everywhere, or in some slots of a batch.
+
+        `slots` is an index, a list of them, or a boolean for each. Episodes in progress go on.
+        """
+        self._episodes.set_maps(find_maps(maps), slots)
 
     def snapshot(self) -> Snapshot:
         """Return an exact, picklable copy of the game in progress, for `restore`."""

@@ -30,7 +30,7 @@ from tankarena.jit import (
 )
 from tankarena.sim.constants import MAX_TANKS
 from tankarena.sim.rng import below, next_word
-from tankarena.sim.state import Battle
+from tankarena.sim.state import Arena, Battle
 from tankarena.sim.tick import begin, tick
 
 _MIND_LINES = Mind.dtype.itemsize // CACHE_LINE
@@ -42,7 +42,8 @@ def advance(
     actions: NDArray[np.int64],
     observations: NDArray[np.float32],
     plans: NDArray[Any],
-    openings: NDArray[Any],
+    arenas: NDArray[Any],
+    spans: NDArray[np.int64],
     slots: NDArray[Any],
     minds: NDArray[Any],
     reports: NDArray[Any],
@@ -61,7 +62,8 @@ def advance(
         prefetch(reports[later], 0, 2)
         fetch(upcoming, 0)
         if endings[index] != RUNNING:
-            _begin_episode(plan, slot, bots, typed(openings, Battle))
+            drawn = spans[index, 0] + below(slot.episodes, spans[index, 1])
+            _begin_episode(plan, slot, bots, typed(arenas, Arena)[drawn])
         else:
             orders = _gather_actions(plan, slot.battle, bots, actions[index])
             fetch(upcoming, 1)
@@ -113,9 +115,8 @@ def write_states(
 
 
 @kernel
-def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], openings: Records[Battle]) -> None:
-    opening = openings[below(slot.episodes, len(openings))]
-    begin(slot.battle, opening, next_word(slot.episodes))
+def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], arena: Arena) -> None:
+    begin(slot.battle, plan.opening, arena, next_word(slot.episodes))
     key = next_word(slot.episodes)  # one draw, so that who drives never changes later episodes
     for bot in each(plan.bot_count):
         wake(minds[bot], key + np.uint64(plan.bot_seats[bot]))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
 from tankarena.checks import choose, unknown
-from tankarena.envs.rewards import RewardChoice, RewardFunction, reward_weights
-from tankarena.envs.scenarios import Scenario, find_scenario
+from tankarena.envs.rewards import RewardChoice, RewardFunction, resolve_rewards
+from tankarena.envs.scenarios import Scenario, TeamSizes, find_scenario
 from tankarena.envs.seats import Driver, assign_drivers
-from tankarena.maps import Map, MapChoice, builtin_names, find_maps
+from tankarena.maps import Map, MapChoice, find_maps
 from tankarena.sim.rules import Rules
 
 RENDER_MODES = ("rgb_array", "ansi")
@@ -19,6 +19,7 @@ class Options(TypedDict, total=False):
 
     maps: MapChoice | None
     rules: Rules | Mapping[str, Any] | None
+    team_sizes: TeamSizes | None
     opponent: Driver | None
     teammate: Driver | None
     seats: Mapping[str, Driver | None] | None
@@ -33,9 +34,8 @@ class Options(TypedDict, total=False):
 class Setup:
     """A scenario with its options checked and resolved."""
 
-    scenario: Scenario
-    rules: Rules
-    maps: list[Map]
+    scenario: Scenario  # with the user's team sizes and rules
+    maps: tuple[Map, ...]
     drivers: list[Driver | None]  # by seat; None is the caller
     reward_weights: dict[str, float]
     reward_function: RewardFunction | None
@@ -55,7 +55,7 @@ class Setup:
 
 
 def set_up(
-    scenario_name: str,
+    choice: str | Scenario,
     options: Options,
     *,
     also: Sequence[str] = (),
@@ -71,15 +71,15 @@ def set_up(
         choose("render_mode", options["render_mode"], dict.fromkeys(render_modes))
     if not isinstance(hud := options.get("render_hud", True), bool):
         raise ValueError(f"render_hud must be True or False, not {hud!r}.")
-    scenario = find_scenario(scenario_name)
-    maps, rewards = options.get("maps"), options.get("rewards", "default")
+    scenario = find_scenario(choice).changed(options.get("team_sizes"), options.get("rules"))
+    maps = options.get("maps")
+    rewards = resolve_rewards(options.get("rewards", "default"), scenario.rewards)
     given = options.get("seats"), options.get("opponent"), options.get("teammate")
     return Setup(
         scenario=scenario,
-        rules=scenario.rules_with(options.get("rules")),
-        maps=find_maps(builtin_names() if maps is None else maps),
-        drivers=assign_drivers(scenario.lineup, *given, one_learner),
-        reward_weights=reward_weights(rewards, scenario),
+        maps=find_maps(scenario.maps if maps is None else maps),
+        drivers=assign_drivers(scenario.lineup, *given, scenario.opponent, one_learner),
+        reward_weights={} if callable(rewards) else rewards,
         reward_function=rewards if callable(rewards) else None,
         render_mode=options.get("render_mode"),
         render_size=options.get("render_size", 512),

@@ -14,6 +14,7 @@ from tankarena.envs.episodes import Observations
 from tankarena.envs.interface import METADATA, Interface
 from tankarena.envs.options import RENDER_MODES, Options, set_up
 from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED
+from tankarena.envs.scenarios import Scenario
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 
@@ -34,7 +35,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
     """
 
     def __init__(
-        self, scenario: str, *, max_cycles: int | None = None, **options: Unpack[Options]
+        self, scenario: str | Scenario, *, max_cycles: int | None = None, **options: Unpack[Options]
     ) -> None:
         setup = set_up(scenario, options, also=["max_cycles"], render_modes=_RENDER_MODES)
         if not setup.agents:

@@ -35,6 +35,7 @@ class Plan(Record):
     bots: Annotated[NDArray[np.int32], MAX_TANKS]
     weighted: int  # a bit for each event that has a weight
     weights: Annotated[NDArray[np.float64], len(EVENTS)]
+    opening: Battle
 
 
 class Report(Record):
@@ -50,7 +51,7 @@ class Report(Record):
 def set_plan(
     plan: Plan, steered: Sequence[int], bots: Mapping[int, str], weights: Mapping[str, float]
 ) -> None:
-    """Fill all of a blank plan but its `viewers`. `bots` are by seat."""
+    """Fill all of a blank plan but its `viewers` and `opening`. `bots` are by seat."""
     plan.step_limit = NEVER
     plan.steered_count, plan.steered[: len(steered)] = len(steered), steered
     plan.bot_count = len(bots)

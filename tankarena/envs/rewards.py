@@ -7,27 +7,30 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tankarena.checks import choose
-from tankarena.envs.scenarios import Scenario
 from tankarena.sim.state import EVENTS
 
 Events: TypeAlias = dict[str, NDArray[np.int32]]  # each (battles, seats)
 RewardFunction: TypeAlias = Callable[[Events], ArrayLike]
 RewardChoice: TypeAlias = str | Mapping[str, float] | RewardFunction
+Rewards: TypeAlias = dict[str, float] | RewardFunction
 
 MAX_WEIGHT = 1e9
 _RESULT = {"win": 1.0, "loss": -1.0}
-# Points and not kills: two tanks can share a kill, which would break the zero sum.
-_SHAPING = {"points_won": 0.2, "points_lost": -0.2, "damage_dealt": 0.001, "damage_taken": -0.001}
 
 
-def reward_weights(choice: RewardChoice, scenario: Scenario) -> dict[str, float]:
-    """Return each event's weight. A function has none, as it replaces the weighted sum."""
+def shaped(point: float, damage: float) -> dict[str, float]:
+    """Weigh the result, points and damage. Kills, which tanks can share, would not sum to zero."""
+    gains = {"points_won": point, "damage_dealt": damage}
+    return _RESULT | gains | {"points_lost": -point, "damage_taken": -damage}
+
+
+def resolve_rewards(choice: RewardChoice, default: RewardChoice) -> Rewards:
+    """Check a user's choice, and return a function or each event's weight."""
     if callable(choice):
-        return {}
+        return choice
     if not isinstance(choice, Mapping):
-        shaping = {event: round(w * scenario.shaping, 12) for event, w in _SHAPING.items()}
-        named = {"default": _RESULT | shaping, "sparse": _RESULT}
-        return dict(choose("reward", choice, named))
+        named = choose("reward", choice, {"default": default, "sparse": _RESULT})
+        return resolve_rewards(named, default)
     for event, weight in choice.items():
         choose("event", event, dict.fromkeys(EVENTS))
         if not (

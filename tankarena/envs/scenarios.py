@@ -1,54 +1,137 @@
 """The scenarios: rows of data over the same rules."""
 
-from collections.abc import Mapping
+import dataclasses
+import numbers
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self, TypeAlias
 
-from tankarena.checks import choose
-from tankarena.sim.opening import Lineup
-from tankarena.sim.rules import Rules
+import numpy as np
+
+from tankarena.checks import choose, whole_number
+from tankarena.envs.rewards import RewardChoice, shaped
+from tankarena.envs.seats import Driver
+from tankarena.maps import MapChoice
+from tankarena.sim.constants import ARCADE, BLUE, FLAGS, KILLS, MAX_TANKS, SIEGE, TARGETS
+from tankarena.sim.lineup import Lineup
+from tankarena.sim.rules import TANK_CLASSES, Rules
+
+TeamSizes: TypeAlias = int | Sequence[int]
+
+MAX_TEAM = MAX_TANKS // 2
+_RULES_OF_SOME = {"base_armor": (SIEGE, ARCADE), "wave": (ARCADE,)}  # and their objectives
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """Who plays, by which rules."""
+    """Who plays, for what, by which rules and where. `register_scenario` makes more."""
 
     name: str
     lineup: Lineup
     rules: Rules
-    shaping: float = 1.0  # scales the default reward's lesser terms, so that the result dominates
+    rewards: RewardChoice
+    objective: int = KILLS
+    opponent: Driver | None = None  # drives the seats against red, unless the caller says otherwise
+    maps: MapChoice = "train"
     equal_tanks: bool = False
+    version: int = 0
 
     @property
     def env_id(self) -> str:
         """The id under which Gymnasium and PettingZoo know it."""
-        return f"tankarena/{self.name}-v0"
+        return f"tankarena/{self.name}-v{self.version}"
 
-    def rules_with(self, overrides: Rules | Mapping[str, Any] | None) -> Rules:
-        """Return its rules with a user's overrides."""
-        rules = self.rules if overrides is None else self.rules.overridden_by(overrides)
-        if len(set(self.lineup.classes(rules))) > 1 and self.equal_tanks:
+    def changed(
+        self, team_sizes: TeamSizes | None, rules: Rules | Mapping[str, Any] | None
+    ) -> Self:
+        """Return it with a user's team sizes and overrides of the rules."""
+        lineup = self.lineup if team_sizes is None else self._lineup_of(team_sizes)
+        in_force = self.rules if rules is None else self.rules.overridden_by(rules)
+        for name, objectives in _RULES_OF_SOME.items():
+            if self.objective not in objectives and getattr(in_force, name) != getattr(
+                Rules(), name
+            ):
+                raise ValueError(f"rules: {name} has no meaning in {self.name}.")
+        if len(set(lineup.classes(in_force))) > 1 and self.equal_tanks:
             raise ValueError(f"rules: {self.name} is played with equal tanks: give one class.")
-        return rules
+        return dataclasses.replace(self, lineup=lineup, rules=in_force)
+
+    def _lineup_of(self, given: TeamSizes) -> Lineup:
+        sizes = self._sizes_from(given) if isinstance(given, numbers.Integral) else given
+        if not isinstance(sizes, list | tuple | np.ndarray) or not 2 <= len(sizes) <= MAX_TANKS:
+            raise ValueError(
+                f"team_sizes must be a number, (red, blue), or a 1 for each of up to {MAX_TANKS} "
+                f"tanks in a free-for-all, not {given!r:.60}."
+            )
+        if len(sizes) > 2:
+            if self.objective != KILLS:
+                raise ValueError(f"team_sizes: {self.name} is for two teams, not {len(sizes)}.")
+            for size in sizes:
+                whole_number("team_sizes: A team in a free-for-all", size, 1, 1)
+            return Lineup.each_for_itself(len(sizes))
+        red = whole_number("team_sizes: Red's", sizes[0], 1, MAX_TEAM)
+        most = MAX_TANKS - red if self.objective in (TARGETS, ARCADE) else MAX_TEAM
+        return Lineup.teams(red, whole_number("team_sizes: Blue's", sizes[1], 1, most))
+
+    def _sizes_from(self, given: object) -> tuple[int, int]:
+        """Take a lone number as red's size, and give blue the size that goes with it."""
+        if self.lineup.free_for_all:
+            raise ValueError(
+                f"team_sizes: {self.name} is a free-for-all. Give a 1 for each tank, as in [1] * 4."
+            )
+        red = whole_number("team_sizes", given, 1, MAX_TEAM)
+        blue = {TARGETS: self.lineup.team_sizes[BLUE], ARCADE: 2 + 2 * red}.get(self.objective, red)
+        return red, min(blue, MAX_TANKS - red)
 
 
-SCENARIOS = {
-    scenario.name: scenario
-    for scenario in (
-        Scenario("Duel", Lineup.teams(1, 1), Rules(duration=60, points_to_win=3)),
-        Scenario("Teams", Lineup.teams(3, 3), Rules(duration=180), shaping=0.05),
-        Scenario("Battle", Lineup.each_for_itself(6), Rules(duration=180), shaping=0.05),
-        Scenario(
-            "Blitz",
-            Lineup.each_for_itself(3),
-            Rules(duration=90, lives=1, ranking="damage", experience=False, rebirth=False),
-            equal_tanks=True,
-        ),
-    )
-}
+# The longer a scenario, the less a point or a hit pays, so that the result stays dominant.
+_SHORT, _LONG = shaped(point=0.2, damage=0.001), shaped(point=0.01, damage=0.00005)
+_BUILT_IN = (
+    Scenario(
+        "Targets",
+        Lineup.teams(1, 3),
+        Rules(duration=30, spawn_shield=0, bonuses=False, tanks={"blue": TANK_CLASSES["basic"]}),
+        _SHORT,
+        TARGETS,
+        opponent="idle",
+    ),
+    Scenario("Duel", Lineup.teams(1, 1), Rules(duration=60, points_to_win=3), _SHORT),
+    Scenario("Battle", Lineup.each_for_itself(6), Rules(duration=180), _LONG),
+    Scenario(
+        "Blitz",
+        Lineup.each_for_itself(3),
+        Rules(duration=90, lives=1, ranking="damage", experience=False, rebirth=False),
+        _SHORT,
+        equal_tanks=True,
+    ),
+    Scenario("Teams", Lineup.teams(3, 3), Rules(duration=180), _LONG),
+    Scenario(
+        "Siege", Lineup.teams(3, 3), Rules(duration=180), shaped(point=0.001, damage=0.00005), SIEGE
+    ),
+    Scenario(
+        "Flags",
+        Lineup.teams(3, 3),
+        Rules(duration=180, points_to_win=3),
+        shaped(point=0.2, damage=0.00005),
+        FLAGS,
+    ),
+    Scenario(
+        "Arcade",
+        Lineup.teams(1, 4),
+        Rules(duration=300, lives=3, base_armor=200),
+        shaped(point=0.02, damage=0.0001)
+        | {"base_damage_dealt": 0.001, "base_damage_taken": -0.001},
+        ARCADE,
+        opponent="wanderer",
+    ),
+)
+SCENARIOS = {scenario.name: scenario for scenario in _BUILT_IN}
+BUILT_IN_NAMES = frozenset(SCENARIOS)
 
 
-def find_scenario(name: str) -> Scenario:
+def find_scenario(choice: str | Scenario) -> Scenario:
     """Look a scenario up by its name or its env id."""
+    if isinstance(choice, Scenario):
+        return choice
     by_id = {scenario.env_id: scenario for scenario in SCENARIOS.values()}
-    return by_id.get(str(name)) or choose("scenario", name, SCENARIOS)
+    return by_id.get(str(choice)) or choose("scenario", choice, SCENARIOS)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tankarena.agents import BOTS
 from tankarena.checks import choose
-from tankarena.sim.opening import Lineup
+from tankarena.sim.lineup import Lineup
 
 Policy: TypeAlias = Callable[[NDArray[np.float32]], ArrayLike]  # (n, features) -> (n,)
 Driver: TypeAlias = str | Policy
@@ -21,20 +21,24 @@ def assign_drivers(
     seats: Mapping[str, Driver | None] | None,
     opponent: Driver | None,
     teammate: Driver | None,
+    usual_opponent: Driver | None,
     one_learner: bool,
 ) -> list[Driver | None]:
     """Return each seat's driver: None for the caller.
 
-    The caller has the first seat that `seats` leaves. `opponent` and `teammate` take the others,
-    by whose side they are on. What is still left is the caller's too, unless there is to be
-    `one_learner`.
+    A scenario's `usual_opponent` has the seats against the first team that `seats` does not name,
+    unless there is an `opponent`. The caller has the first seat that is left. `opponent` and
+    `teammate` take the others, by whose side they are on. What is still left is the caller's too,
+    unless there is to be `one_learner`.
     """
     if seats is not None and not isinstance(seats, Mapping):
         raise ValueError(f'seats must be a dict such as {{"blue": "hunter"}}, not {seats!r}.')
-    for driver in (*(seats or {}).values(), opponent, teammate):
+    for driver in (*(seats or {}).values(), opponent, teammate, usual_opponent):
         if driver is not None and not callable(driver):
             choose("bot", driver, BOTS)
-    drivers: list[Driver | None] = lineup.assign(seats or {}, [None] * len(lineup.seats))
+    standing_in = usual_opponent if opponent is None else None
+    usual = [standing_in if seat.team else None for seat in lineup.seats]
+    drivers: list[Driver | None] = lineup.assign(seats or {}, usual)
     free = [index for index, driver in enumerate(drivers) if driver is None]
     if one_learner and not free:
         raise ValueError("seats gives every seat away, but a Gymnasium env needs one for you.")

@@ -11,6 +11,7 @@ from tankarena.envs.actions import checked_action
 from tankarena.envs.interface import METADATA, Interface
 from tankarena.envs.options import Options, set_up
 from tankarena.envs.plan import RUNNING
+from tankarena.envs.scenarios import Scenario
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 
@@ -28,7 +29,7 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
 
     metadata = METADATA
 
-    def __init__(self, scenario: str, **options: Unpack[Options]) -> None:
+    def __init__(self, scenario: str | Scenario, **options: Unpack[Options]) -> None:
         super().__init__(set_up(scenario, options, one_learner=True))
         self.observation_space = self.feature_layout.space()
         self.action_space = Discrete(ACTIONS)

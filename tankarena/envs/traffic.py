@@ -17,6 +17,8 @@ TOO_LARGE_TO_CACHE = 2_000_000  # floats of observations, in one step
 
 _BUSY_BYTES = Battle.offset_of("terrain") + Terrain.offset_of("kinds")
 _BATTLE_LINES = -(-_BUSY_BYTES // (PARTS * CACHE_LINE))
+_OBJECTIVES_START = Battle.offset_of("bases")
+_OBJECTIVE_LINES = 1 + -(-(Battle.dtype.itemsize - _OBJECTIVES_START) // CACHE_LINE)
 _FEW_LINES, _MANY_LINES = 2, 9  # of observations: enough for one viewer, and for six
 
 
@@ -36,6 +38,13 @@ def fetch(upcoming: Upcoming, part: int) -> None:
         prefetch(upcoming.observations, start, _MANY_LINES)
     else:
         prefetch(upcoming.observations, start, _FEW_LINES)
+
+
+@inline
+def fetch_objectives(upcoming: Upcoming) -> None:
+    """Start fetching what only battles with bases need."""
+    prefetch(upcoming.battle.sites, 0, 1)
+    prefetch(upcoming.battle, _OBJECTIVES_START, _OBJECTIVE_LINES)
 
 
 @inline

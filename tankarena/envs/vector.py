@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tankarena.envs.batch import BATCH_OPTIONS, Batched, Flags, Info, Seeds
 from tankarena.envs.episodes import Observations
 from tankarena.envs.options import Options, set_up
+from tankarena.envs.scenarios import Scenario
 
 
 class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override]
@@ -19,7 +20,7 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override
 
     def __init__(
         self,
-        scenario: str,
+        scenario: str | Scenario,
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,

@@ -16,7 +16,7 @@ from tankarena.render.hud import HUD_HEIGHT, draw_hud
 from tankarena.render.scaling import scale_into
 from tankarena.render.scenery import PICTURE_WORDS, scenery_for
 from tankarena.render.scoreboard import read_scoreboard
-from tankarena.sim.opening import Lineup
+from tankarena.sim.lineup import Lineup
 from tankarena.sim.state import Battle, Terrain
 
 _KINDS_START = Battle.offset_of("terrain") + Terrain.offset_of("kinds")

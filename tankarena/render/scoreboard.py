@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tankarena.sim.constants import TICKS_PER_SECOND
-from tankarena.sim.opening import Lineup
+from tankarena.sim.lineup import Lineup
 from tankarena.sim.state import Battle
 
 

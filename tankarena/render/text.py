@@ -7,7 +7,7 @@ from tankarena.render.art.palette import LIVERIES, PALETTE
 from tankarena.render.images import rgba
 from tankarena.render.scoreboard import read_scoreboard
 from tankarena.sim.constants import BONUS_KINDS, NO_BONUS, SHELL
-from tankarena.sim.opening import Lineup
+from tankarena.sim.lineup import Lineup
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.terrain import standing_pieces
 

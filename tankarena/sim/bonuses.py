@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tankarena.jit import B, Mask, N, any_of, inline, kernel, maximum, members, where
+from tankarena.jit import B, Mask, N, any_of, each, inline, kernel, maximum, members, where
+from tankarena.maps.terrain import HALF_SQUARE, HALF_SQUARES
 from tankarena.sim.constants import (
     ACTIVATED_CLASS,
     AUTOMATIC_CLASS,
@@ -29,9 +30,9 @@ from tankarena.sim.constants import (
     USE,
 )
 from tankarena.sim.geometry import squared_distance, within
-from tankarena.sim.objectives import score_point
+from tankarena.sim.objectives import is_foe, score
 from tankarena.sim.rng import below
-from tankarena.sim.state import Battle, Bonus, Tank, TankTable
+from tankarena.sim.state import Battle, Bonus, Sites, Tank, TankTable, Terms
 from tankarena.sim.survey import survey
 from tankarena.sim.terrain import touches_water
 
@@ -71,9 +72,10 @@ def prolong_flights(battle: Battle) -> None:
 
 
 @inline
-def can_take(tank: TankTable[N, B], bonus: Bonus) -> Any:
-    """Tell whether a tank, or each, has a place for a bonus: an activated one needs the slot."""
-    return tank.alive & ((tank.held == NO_BONUS) | (bonus.kind < SHIELD) | (bonus.kind > FREEZE))
+def can_take(terms: Terms, tank: TankTable[N, B], bonus: Bonus) -> Any:
+    """Tell whether a tank, or each, may take a bonus. An activated one needs the free slot."""
+    has_place = (tank.held == NO_BONUS) | (bonus.kind < SHIELD) | (bonus.kind > FREEZE)
+    return tank.alive & has_place & (is_foe(terms, tank) ^ True)
 
 
 @inline
@@ -84,7 +86,7 @@ def pick_up_bonuses(battle: Battle) -> None:
         bonus = battle.bonuses[bonus_class]
         touching = within(tanks.x - bonus.x, tanks.y - bonus.y, BONUS) & (bonus.kind != NO_BONUS)
         if any_of(touching):
-            _contest(battle, bonus, touching & can_take(tanks, bonus))
+            _contest(battle, bonus, touching & can_take(battle.terms, tanks, bonus))
 
 
 @kernel
@@ -106,7 +108,7 @@ def _take(battle: Battle, tank: Tank, bonus: Bonus) -> None:
         tank.lives += 1
     elif bonus.kind == EXPERIENCE:
         rivals = (battle.tanks.team == 1 - tank.team) & (not battle.terms.free_for_all)
-        score_point(battle, tank.team, rivals)
+        score(battle, tank.team, 1, rivals)
     else:
         tank.held = bonus.kind
     battle.events[tank.seat].bonuses_taken += 1
@@ -138,8 +140,7 @@ def renew_bonuses(battle: Battle) -> None:
 @kernel
 def _place(battle: Battle, bonus_class: int) -> None:
     """Put a bonus on a random point, unless another lies there: then it stays due."""
-    point = below(battle.rng, battle.sites.bonus_count)
-    x, y = int(battle.sites.bonuses[point, 0]), int(battle.sites.bonuses[point, 1])
+    x, y = _bonus_point(battle.sites, below(battle.rng, battle.sites.bonus_count))
     for other_class in range(CLASS_COUNT):
         other = battle.bonuses[other_class]
         if other.kind != NO_BONUS and within(other.x - x, other.y - y, BONUS):
@@ -149,6 +150,16 @@ def _place(battle: Battle, bonus_class: int) -> None:
     bonus.stays = BONUS_STAYS[bonus_class]
     once = bonus_class == EXPERIENCE_CLASS
     bonus.next_at = NEVER if once else battle.tick + _wait(battle, bonus_class)
+
+
+@inline
+def _bonus_point(sites: Sites, nth: int) -> tuple[int, int]:
+    for x in each(HALF_SQUARES):
+        for y in members(int(sites.bonuses[x])):
+            if nth == 0:
+                return x * HALF_SQUARE, y * HALF_SQUARE
+            nth -= 1
+    return 0, 0
 
 
 @inline

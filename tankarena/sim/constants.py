@@ -53,4 +53,15 @@ FLIGHT_TIME = 8 * SECOND
 HASTE_TIME = 8 * SECOND
 FREEZE_TIME = 2 * SECOND
 
+RED, BLUE = range(2)
+OBJECTIVES = ("kills", "siege", "flags", "targets", "arcade")
+KILLS, SIEGE, FLAGS, TARGETS, ARCADE = range(len(OBJECTIVES))
+
+CARRIER_PERCENT = 70
+FLAG_WAIT = 2 * SECOND
+FLAG_RETURN = 10 * SECOND
+TARGET_SPACING = 64
+MAX_WAVE = 64  # tanks
+
+NOBODY = -1  # in place of a seat
 NEVER = 1 << 30  # a tick that no match reaches

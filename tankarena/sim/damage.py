@@ -1,8 +1,8 @@
-"""Hits, and the destruction of tanks."""
+"""Hits on tanks and bases, and the destruction of tanks."""
 
 from tankarena.jit import inline, kernel, members, where
-from tankarena.sim.constants import NO_BONUS
-from tankarena.sim.objectives import score_point
+from tankarena.sim.constants import FLAGS, NO_BONUS, SIEGE
+from tankarena.sim.objectives import is_foe, score
 from tankarena.sim.rng import chance
 from tankarena.sim.state import Battle, Shell
 
@@ -24,6 +24,21 @@ def take_hit(battle: Battle, target: int, shell: Shell) -> None:
         battle.tanks.team_damage += where(battle.tanks.team == shell.team, shell.damage, 0)
 
 
+@kernel
+def hit_base(battle: Battle, team: int, shell: Shell) -> None:
+    """Apply a shell's damage to a team's base. In a siege, the armor lost is the rival's score."""
+    base, owners = battle.bases[team], battle.tanks.team == team
+    if shell.team == team and not battle.terms.friendly_fire:
+        return
+    lost = min(shell.damage, base.armor)
+    base.armor -= lost
+    battle.events.base_damage_taken += where(owners, shell.damage, 0)
+    if shell.team != team:
+        battle.events[shell.owner].base_damage_dealt += shell.damage
+    if battle.terms.objective == SIEGE:
+        score(battle, 1 - team, lost, owners)
+
+
 @inline
 def destroy_tanks(battle: Battle) -> None:
     """Remove the tanks whose armor is gone, and credit their attackers."""
@@ -40,8 +55,9 @@ def _credit_kill(battle: Battle, victim: int) -> None:
     for attacker in members(battle.tanks[victim].attackers):
         battle.events[attacker].kills += 1
         teams |= 1 << battle.tanks[attacker].team
-    for team in members(teams):
-        score_point(battle, team, battle.tanks.team == battle.tanks[victim].team)
+    if battle.terms.objective != SIEGE and battle.terms.objective != FLAGS:
+        for team in members(teams):
+            score(battle, team, 1, battle.tanks.team == battle.tanks[victim].team)
 
 
 @kernel
@@ -51,7 +67,12 @@ def _destroy(battle: Battle, victim: int) -> None:
     tank.alive, tank.held = False, NO_BONUS
     tank.armor = tank.stars = tank.carry = tank.glide = 0
     tank.reload = tank.exposed = tank.haste = tank.flight = tank.frozen = 0
-    if battle.terms.lives:
+    if is_foe(battle.terms, tank):
+        if battle.wave.reserve:
+            battle.wave.reserve -= 1  # the next of the wave takes the seat
+        else:
+            tank.lives = 0
+    elif battle.terms.lives:
         tank.lives -= 1
     if tank.lives:
         tank.respawn = 1 + battle.terms.respawn_delay

@@ -3,9 +3,11 @@
 from typing import Any
 
 from tankarena.jit import members
-from tankarena.sim.constants import BONUS_KINDS, FACINGS, NO_BONUS
-from tankarena.sim.opening import Lineup, Seat
-from tankarena.sim.state import Battle, Bonus, Shell, Tank
+from tankarena.sim.constants import ARCADE, BONUS_KINDS, FACINGS, NO_BONUS, NOBODY
+from tankarena.sim.equipment import class_name
+from tankarena.sim.lineup import Lineup, Seat
+from tankarena.sim.objectives import is_foe
+from tankarena.sim.state import Battle, Bonus, Flag, Shell, Tank
 from tankarena.sim.terrain import destructible_pieces
 
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}
@@ -15,6 +17,7 @@ def describe(battle: Battle, lineup: Lineup) -> dict[str, Any]:
     """Return the state message: field coordinates, times in ticks, and nothing hidden."""
     seated = [(seat, battle.tanks[index]) for index, seat in enumerate(lineup.seats)]
     teams = {seat.team_name: tank for seat, tank in seated}
+    arcade = battle.terms.objective == ARCADE
     return {
         "tick": battle.tick,
         "duration": battle.terms.duration,
@@ -24,6 +27,9 @@ def describe(battle: Battle, lineup: Lineup) -> dict[str, Any]:
         "tanks": [_tank(battle, seat, tank) for seat, tank in seated],
         "shells": [_shell(battle.shells[row], lineup) for row in members(battle.shells.live)],
         "bonuses": [_bonus(bonus) for bonus in battle.bonuses if bonus.kind != NO_BONUS],
+        "bases": [_base(battle, lineup, team) for team in range(battle.terms.base_count)],
+        "flags": [_flag(battle.flags[row], lineup) for row in range(battle.sites.flag_count)],
+        "wave_left": battle.terms.quota - battle.wave.entered if arcade else 0,
         "pieces": destructible_pieces(battle.terrain).tolist(),
     }
 
@@ -41,6 +47,7 @@ def _tank(battle: Battle, seat: Seat, tank: Tank) -> dict[str, Any]:
     return {
         "name": seat.name,
         "team": seat.team_name,
+        "class": class_name(tank),
         "x": tank.x,
         "y": tank.y,
         "facing": FACINGS[tank.facing],
@@ -48,7 +55,7 @@ def _tank(battle: Battle, seat: Seat, tank: Tank) -> dict[str, Any]:
         "alive": tank.alive,
         "hidden": tank.hidden,
         "stars": tank.stars,
-        "lives": tank.lives if battle.terms.lives else None,
+        "lives": tank.lives if battle.terms.lives or is_foe(battle.terms, tank) else None,
         "held": BONUS_KINDS[tank.held] if tank.held != NO_BONUS else None,
         "reload": tank.reload,
         "respawn": tank.respawn,
@@ -66,6 +73,23 @@ def _shell(shell: Shell, lineup: Lineup) -> dict[str, Any]:
         "y": shell.y,
         "facing": FACINGS[shell.facing],
         "damage": shell.damage,
+    }
+
+
+def _base(battle: Battle, lineup: Lineup, team: int) -> dict[str, Any]:
+    base = battle.bases[team]
+    armor = base.armor if battle.terms.base_armor else None
+    return {"team": lineup.team_names[team], "x": base.x, "y": base.y, "armor": armor}
+
+
+def _flag(flag: Flag, lineup: Lineup) -> dict[str, Any]:
+    return {
+        "x": flag.x,
+        "y": flag.y,
+        "carrier": None if flag.carrier == NOBODY else lineup.seats[flag.carrier].name,
+        "taker": None if flag.taker == NOBODY else lineup.seats[flag.taker].name,
+        "waited": flag.waited,
+        "returns": flag.returns,
     }
 
 

@@ -3,6 +3,7 @@
 from tankarena.jit import B, Ints, Mask, N, inline, maximum, members, minimum, where
 from tankarena.maps.terrain import ICE, SAND
 from tankarena.sim.constants import (
+    CARRIER_PERCENT,
     GLIDE,
     HASTE_PERCENT,
     HULL,
@@ -45,7 +46,8 @@ def _spend_stride(tanks: Tanks, steering: Mask) -> Ints:
     glide = where(free & (tanks.footing == ICE), tanks.glide, 0)
     haste = where(tanks.haste > 0, HASTE_PERCENT, 100)
     grip = where((tanks.footing == SAND) & (tanks.flight == 0), SAND_PERCENT, 100)
-    pace = tanks.speed * TANK_PACE * haste * grip // 10_000  # hundredths of a cell
+    burden = where(tanks.carrying, CARRIER_PERCENT, 100)
+    pace = tanks.speed * TANK_PACE * haste * grip * burden // 100**3  # hundredths of a cell
     stride = (tanks.carry + pace) // 100
     tanks.carry += where(driving | (glide > 0), pace - 100 * stride, 0)
     tanks.glide = where(driving, GLIDE, maximum(glide - stride, 0))

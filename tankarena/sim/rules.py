@@ -1,9 +1,11 @@
 """The numbers that users may change: tank classes and match rules."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     SerializerFunctionWrapHandler,
@@ -12,6 +14,7 @@ from pydantic import (
 )
 
 from tankarena.checks import Model, choose
+from tankarena.sim.constants import MAX_WAVE
 
 MAX_LIVES = 99
 
@@ -39,11 +42,33 @@ TANK_CLASSES = {
     "legendary": TankClass(
         speed=130, armor=250, damage=80, shell_speed=120, ricochet=30, luck=30, bonus_time=5
     ),
+    "basic": TankClass(speed=80, armor=80, damage=30, shell_speed=90),
+    "fast": TankClass(speed=130, armor=80, damage=30),
+    "power": TankClass(speed=90, armor=80, damage=60, shell_speed=120),
+    "armored": TankClass(speed=80, armor=200),
 }
+_WAVE = (
+    "3*basic", "fast", "2*basic", "power", "fast", "basic", "armored",
+    "basic", "power", "fast", "armored", "basic", "power", "fast", "armored", "power", "armored",
+)  # fmt: skip
 
 
 def _class_by_name(value: Any) -> Any:
     return choose("tank class", value, TANK_CLASSES) if isinstance(value, str) else value
+
+
+def _spelled_out(wave: Sequence[str]) -> tuple[str, ...]:
+    """Turn ["2*basic", "fast"] into ("basic", "basic", "fast")."""
+    names: list[str] = []
+    for entry in wave:
+        count, _, name = (part.strip() for part in entry.lower().rpartition("*"))
+        choose("tank class", name, TANK_CLASSES)
+        if not re.fullmatch("[0-9]{0,4}", count):
+            raise ValueError(f'An entry is like "basic" or "4*basic", not {entry!r:.60}.')
+        names += [name] * int(count or 1)
+    if not 1 <= len(names) <= MAX_WAVE:
+        raise ValueError(f"A wave has 1 to {MAX_WAVE} tanks, not {len(names)}.")
+    return tuple(names)
 
 
 class Rules(Model):
@@ -65,6 +90,12 @@ class Rules(Model):
     bonuses: bool = True
     experience: bool = True
     rebirth: bool = True
+    base_armor: Annotated[int, Field(ge=1, le=10_000)] = 600
+    """In Siege and Arcade."""
+    wave: Annotated[tuple[str, ...], Field(max_length=MAX_WAVE), AfterValidator(_spelled_out)] = (
+        _spelled_out(_WAVE)
+    )
+    """The classes of Arcade's attackers, in the order in which they enter."""
     tanks: Mapping[str, Annotated[TankClass, BeforeValidator(_class_by_name)]] = {}
     """A class for everyone, or a class for each of some seats, teams and "all"."""
 

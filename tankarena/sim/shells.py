@@ -9,6 +9,7 @@ from tankarena.jit import (
     N,
     any_of,
     bits_of,
+    each,
     inline,
     kernel,
     maximum,
@@ -30,11 +31,11 @@ from tankarena.sim.constants import (
     STEEL_STARS,
     TWO_SHELL_STARS,
 )
-from tankarena.sim.damage import take_hit
+from tankarena.sim.damage import hit_base, take_hit
 from tankarena.sim.geometry import FAR, ahead_and_aside, unit
 from tankarena.sim.interception import intercepted_shells
 from tankarena.sim.rng import chance
-from tankarena.sim.state import Battle, ShellTable, TankTable
+from tankarena.sim.state import Battle, Shell, ShellTable, TankTable
 from tankarena.sim.terrain import LARGEST_BLAST, list_blast, remove_piece, shell_room
 
 _MOST_PIECES = MAX_SHELLS * LARGEST_BLAST
@@ -138,6 +139,8 @@ def _strike(battle: Battle, striking: int) -> None:
         for target in members(touched & tanks.alive & (tanks.seat != shell.owner)):
             take_hit(battle, target, shell)
         if shell.room == 0:
+            if battle.terms.base_armor:
+                _strike_bases(battle, shell)
             before, count = count, list_blast(battle.terrain, shell, pieces, count)
             battle.events[shell.owner].pieces_destroyed += count - before
     if count:
@@ -145,3 +148,12 @@ def _strike(battle: Battle, striking: int) -> None:
             remove_piece(battle.terrain, pieces[index])
         for index in members(battle.shells.live):
             battle.shells[index].room = shell_room(battle.terrain, battle.shells[index])
+
+
+@kernel
+def _strike_bases(battle: Battle, shell: Shell) -> None:
+    """A base stops shells as the wall that is laid under it. See whether this one touched one."""
+    for team in each(battle.terms.base_count):
+        base = battle.bases[team]
+        if gap_to_hull(shell.facing, base.x - shell.x, base.y - shell.y) == 0:
+            hit_base(battle, team, shell)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.jit import B, Ints, Mask, N, Record, Records, Table
-from tankarena.maps.schema import MAX_BONUS_POINTS, MAX_SPAWNS
+from tankarena.maps.schema import MAX_FLAGS, MAX_SPAWNS
 from tankarena.maps.terrain import HALF_SQUARES, PIECES, SQUARES
-from tankarena.sim.constants import BONUS_CLASSES, MAX_SHELLS
+from tankarena.sim.constants import BONUS_CLASSES, MAX_SHELLS, MAX_WAVE
 from tankarena.sim.rng import Rng
 
 NO_TEAM = -1
@@ -35,6 +35,7 @@ class TankTable(Table[N, B]):
     stars: N
     lives: N  # the present one included; stays 1 where lives are not limited
     held: N  # the activated bonus in its slot
+    carrying: B  # a flag
     shells: N  # in flight
     move: N  # this tick's order
     trigger: N
@@ -89,7 +90,6 @@ class ShellTable(Table[N, B]):
 
     rows = MAX_SHELLS
 
-    row: N  # its own number
     live: B
     x: N
     y: N
@@ -118,6 +118,11 @@ class EventTable(Table[N, B]):
     deaths: N
     pieces_destroyed: N
     bonuses_taken: N
+    base_damage_dealt: N  # to the enemy's
+    base_damage_taken: N  # by its team's
+    flags_taken: N
+    flags_lost: N
+    flags_delivered: N
     points_won: N  # by its team
     points_lost: N  # by an enemy, at its team's cost
     win: N
@@ -129,10 +134,28 @@ class EventTable(Table[N, B]):
         def __getitem__(self, row: int) -> "EventTable[int, bool]": ...
 
 
+class FlagTable(Table[N, B]):
+    """A row for each of the map's flag points."""
+
+    rows = MAX_FLAGS
+
+    x: N
+    y: N
+    carrier: N  # a seat, or NOBODY
+    taker: N  # the seat that is waiting on it, or NOBODY
+    waited: N  # ticks
+    returns: N  # ticks until a dropped flag goes back; 0 at its point
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, row: int) -> "Flag": ...
+
+
 Tank: TypeAlias = TankTable[int, bool]
 Tanks: TypeAlias = TankTable[Ints, Mask]
 Shell: TypeAlias = ShellTable[int, bool]
 Shells: TypeAlias = ShellTable[Ints, Mask]
+Flag: TypeAlias = FlagTable[int, bool]
 EVENTS = tuple(EventTable.annotations())
 
 
@@ -144,6 +167,22 @@ class Bonus(Record):
     y: int
     stays: int  # ticks that it has left
     next_at: int  # the tick at which the next one is due
+
+
+class Base(Record):
+    """A team's base. It is a hull's size."""
+
+    x: int
+    y: int
+    armor: int
+
+
+class Wave(Record):
+    """Arcade's attackers, who take turns in blue's seats."""
+
+    entered: int
+    reserve: int  # how many have no seat yet
+    classes: Annotated[NDArray[np.uint8], MAX_WAVE]  # places in TANK_CLASSES
 
 
 class Terrain(Record):
@@ -168,15 +207,21 @@ class Sites(Record):
     map_id: np.uint64
     spawn_count: int
     red_spawn_count: int  # red's come first
+    flag_count: int
     bonus_count: int
-    spawns: Annotated[NDArray[np.int16], 2 * MAX_SPAWNS, 2]
-    bonuses: Annotated[NDArray[np.uint8], MAX_BONUS_POINTS, 2]
+    spawns: Annotated[NDArray[np.uint8], 2 * MAX_SPAWNS, 2]
+    flags: Annotated[NDArray[np.uint8], MAX_FLAGS, 2]
+    bonuses: Annotated[NDArray[np.uint32], HALF_SQUARES]  # a bit for each y, by x, in half-squares
 
 
 class Terms(Record):
     """`Rules` as kernels read them: times are in ticks, and 0 is no limit."""
 
     tank_count: int
+    objective: int
+    quota: int  # how many tanks red must destroy, in a mission
+    base_count: int  # red's, then blue's
+    base_armor: int  # 0 where a base is only a place to drive to
     duration: int
     points_to_win: int
     lives: int
@@ -204,3 +249,16 @@ class Battle(Record):
     shells: Shells
     terrain: Terrain
     sites: Sites
+    bases: Annotated[Records[Base], 2]
+    wave: Wave
+    flags: FlagTable[Ints, Mask]
+
+
+class Arena(Record):
+    """A map, ready to be copied into a battle."""
+
+    terrain: Terrain
+    sites: Sites
+    bases: Annotated[NDArray[np.uint8], 2, 2]
+    post_count: int
+    posts: Annotated[NDArray[np.uint8], SQUARES**2, 2]  # where a target may stand

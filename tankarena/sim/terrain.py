@@ -67,22 +67,29 @@ _CENSUS[[BUSH, SAND, ICE], 2] = 2, -1, -2
 
 
 def lay_terrain(terrain: Terrain, grid: Grid) -> None:
-    """Fill a terrain record from a map's grid."""
-    pieces = grid.repeat(2, axis=0).repeat(2, axis=1)
+    """Fill a terrain record from a map's grid, or a view of many records from as many grids."""
     terrain.kinds[:] = grid
-    terrain.solid[:] = _board(np.isin(pieces, STOPS_SHELLS))
-    terrain.hard[:] = _board(np.isin(pieces, (STEEL, WALL)))[:, ::2]
-    terrain.water[:] = _board(pieces == WATER)[:, ::2]
-    floor = np.where(grid <= BUSH, grid, 0).astype(Word)
-    terrain.floor[:] = (floor << np.arange(0, 64, 2, dtype=Word)).sum(axis=1)
-    framed = np.pad(pieces, 4 * CENSUS_MARGIN, constant_values=WALL)
-    census = _CENSUS[framed].reshape(CENSUS_SIDE, 4, CENSUS_SIDE, 4, -1).sum(axis=(1, 3))
-    terrain.census[:-1] = census.ravel()
+    terrain.solid[:] = _board(grid, STOPS_SHELLS).repeat(2, axis=-1)
+    terrain.hard[:] = _board(grid, (STEEL, WALL))
+    terrain.water[:] = _board(grid, (WATER,))
+    terrain.floor[:] = _words(grid * (grid <= BUSH))
+    margins = [(0, 0)] * (grid.ndim - 2) + [(2 * CENSUS_MARGIN, 2 * CENSUS_MARGIN)] * 2
+    framed = np.pad(grid, margins, constant_values=WALL)
+    quarters = (framed[..., y::2, x::2] for y, x in np.ndindex(2, 2))
+    census = 4 * np.add.reduce([_CENSUS.take(q, axis=0) for q in quarters], dtype=np.int8)
+    terrain.census[..., :-1] = census.reshape(*grid.shape[:-2], -1)
 
 
-def _board(pieces: NDArray[np.bool_]) -> NDArray[Word]:
-    lanes = np.stack([pieces.T, pieces]).astype(Word)
-    return np.asarray((lanes << np.arange(PIECES, dtype=Word)).sum(axis=2))
+def _board(grid: Grid, kinds: tuple[int, ...]) -> NDArray[Word]:
+    """Return a board of these kinds, with a lane for each half-square."""
+    both_pieces = np.uint8(0b11) * np.logical_or.reduce([grid == kind for kind in kinds])
+    return _words(np.stack([both_pieces.swapaxes(-1, -2), both_pieces], axis=-3))
+
+
+def _words(pairs: Grid) -> NDArray[Word]:
+    """Pack each row of two-bit numbers into a word."""
+    packed = pairs[..., ::4] | pairs[..., 1::4] << 2 | pairs[..., 2::4] << 4 | pairs[..., 3::4] << 6
+    return np.ascontiguousarray(packed).view("<u8")[..., 0]
 
 
 def standing_pieces(terrain: Terrain) -> NDArray[np.bool_]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tankarena.jit import Ints, clear, copy_record, inline, kernel, maximum, where
+from tankarena.jit import Ints, clear, copy_record, each, inline, kernel, maximum, where
 from tankarena.sim.bonuses import (
     pick_up_bonuses,
     prolong_flights,
@@ -10,23 +10,29 @@ from tankarena.sim.bonuses import (
     schedule_bonuses,
     use_bonuses,
 )
-from tankarena.sim.constants import MOVES
+from tankarena.sim.constants import FLAGS, MOVES
 from tankarena.sim.damage import destroy_tanks
+from tankarena.sim.flags import plant_flags, play_flags
 from tankarena.sim.movement import move_tanks
 from tankarena.sim.objectives import judge
 from tankarena.sim.respawn import deal_starting_points, respawn_tanks
 from tankarena.sim.shells import fire_guns, fly_shells
-from tankarena.sim.state import Battle, Tanks
+from tankarena.sim.state import Arena, Battle, Tanks
 from tankarena.sim.survey import survey
 from tankarena.sim.visibility import hide_tanks
 
 
 @kernel
-def begin(battle: Battle, opening: Battle, key: np.uint64) -> None:
-    """Start afresh from an opening. `key` settles all that is random in the battle."""
+def begin(battle: Battle, opening: Battle, arena: Arena, key: np.uint64) -> None:
+    """Start afresh from an opening, on a map. `key` settles all that is random in the battle."""
     copy_record(battle, opening)
+    copy_record(battle.terrain, arena.terrain)
+    copy_record(battle.sites, arena.sites)
     battle.rng.state = key
-    deal_starting_points(battle)
+    for team in each(battle.terms.base_count):
+        battle.bases[team].x, battle.bases[team].y = arena.bases[team, 0], arena.bases[team, 1]
+    plant_flags(battle)
+    deal_starting_points(battle, arena)
     schedule_bonuses(battle)
     survey(battle)
     hide_tanks(battle.tanks)
@@ -43,6 +49,8 @@ def tick(battle: Battle, actions: Ints) -> None:
     fly_shells(battle)
     destroy_tanks(battle)
     pick_up_bonuses(battle)
+    if battle.terms.objective == FLAGS:
+        play_flags(battle)
     prolong_flights(battle)
     battle.tick += 1
     _count_down(battle.tanks)

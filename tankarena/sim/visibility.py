@@ -9,8 +9,8 @@ from tankarena.sim.state import Tank, Tanks
 
 @inline
 def hide_tanks(tanks: Tanks) -> None:
-    """Hide each tank that is wholly under bush, has held its fire, and has no enemy close by."""
-    hidden = tanks.alive & (tanks.footing == BUSH) & (tanks.exposed == 0)
+    """Hide each tank wholly under bush, unless a shot, a flag or a near enemy gives it away."""
+    hidden = tanks.alive & (tanks.footing == BUSH) & (tanks.exposed == 0) & ~tanks.carrying
     for index in members(tanks.alive & any_of(hidden)):
         other = tanks[index]
         distance = squared_distance(other.x - tanks.x, other.y - tanks.y)

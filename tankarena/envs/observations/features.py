@@ -2,16 +2,27 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.envs.observations.fill import fill_bonuses, fill_other, fill_own
 from tankarena.envs.observations.layout import Layout, bonus_columns, table_columns, terrain_columns
+from tankarena.envs.observations.objectives import fill_objectives
 from tankarena.envs.observations.rays import cast_at_tanks, cast_at_terrain, watch_shells
-from tankarena.envs.observations.sheet import NEAREST_SHELLS, Own, Ray, SeenShell, SeenTank, Sheet
-from tankarena.envs.traffic import Upcoming, fetch
+from tankarena.envs.observations.sheet import (
+    NEAREST_FLAGS,
+    NEAREST_SHELLS,
+    Own,
+    Ray,
+    SeenFlag,
+    SeenShell,
+    SeenTank,
+    Sheet,
+    SightedBase,
+)
+from tankarena.envs.traffic import Upcoming, fetch, fetch_objectives
 from tankarena.jit import (
     BLOCK,
     Mask,
@@ -29,15 +40,16 @@ from tankarena.jit import (
     where,
 )
 from tankarena.maps.terrain import HALF_SQUARE, SQUARE
-from tankarena.sim.constants import FACINGS, MAX_TANKS
-from tankarena.sim.opening import Lineup
+from tankarena.sim.constants import FACINGS, FLAGS, MAX_TANKS
+from tankarena.sim.lineup import Lineup
 from tankarena.sim.state import CENSUS_CHANNELS, Battle, Terms
 from tankarena.sim.terrain import CENSUS_FULL, census_index
 
 WINDOW = 5  # squares on a side
 _WINDOW_ROW = WINDOW * CENSUS_CHANNELS
 _WINDOW_SIZE = WINDOW * _WINDOW_ROW
-_SHEET_COLUMNS = Sheet.dtype.itemsize // (4 * MAX_TANKS)
+_COLUMN_BYTES = 4 * MAX_TANKS
+_SHEET_COLUMNS = Sheet.dtype.itemsize // _COLUMN_BYTES
 _UNWATCHED = -1
 # One row of the window from right to left, and the spare lane.
 _ROW_TURNED = (*np.arange(_WINDOW_ROW).reshape(WINDOW, -1)[::-1].ravel().tolist(), 0)
@@ -47,6 +59,7 @@ class Viewers(Record):
     """Whose observations to write, and how each sees the battle."""
 
     count: int
+    first_column: int  # of the sheet
     seats: Annotated[NDArray[np.int32], MAX_TANKS]  # ascending, which is the order of the output
     places: Annotated[NDArray[np.int32], MAX_TANKS]  # in the output, by seat
     signs: Annotated[NDArray[np.int32], MAX_TANKS]  # by seat
@@ -61,8 +74,13 @@ def is_turned(lineup: Lineup, seat: int) -> bool:
 
 def feature_layout(lineup: Lineup, terms: Terms) -> Layout:
     """Name the features that a seat of this lineup sees."""
+    has_flags = terms.objective == FLAGS
     columns = itertools.chain(
         terrain_columns(WINDOW),
+        table_columns(SeenFlag, *(f"flags.{n}" for n in range(NEAREST_FLAGS) if has_flags)),
+        table_columns(
+            SightedBase, *(f"bases.{side}" for side in ("own", "enemy") if terms.base_count)
+        ),
         table_columns(Own, "own"),
         table_columns(Ray, *(f"rays.{facing}" for facing in FACINGS)),
         table_columns(SeenShell, *(f"shells.{n}" for n in range(NEAREST_SHELLS))),
@@ -78,6 +96,8 @@ def set_viewers(viewers: Viewers, lineup: Lineup, layout: Layout, seats: Sequenc
     viewers.seats[: len(seats)] = seats
     viewers.places[:] = [seats.index(s) if s in seats else _UNWATCHED for s in range(MAX_TANKS)]
     viewers.factors[: len(layout) - _WINDOW_SIZE] = layout.factors[_WINDOW_SIZE:]
+    before_own = cast(slice, layout["own"]).start - _WINDOW_SIZE
+    viewers.first_column = Sheet.offset_of("own") // _COLUMN_BYTES - before_own
     teams = [seat.team for seat in lineup.seats]
     for seat, team in enumerate(teams):
         viewers.signs[seat] = -1 if is_turned(lineup, seat) else 1
@@ -100,6 +120,9 @@ def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming
     fetch(upcoming, 5)
     fill_own(sheet.own, battle, sign)
     fill_bonuses(sheet.bonuses, battle, (tanks.x, tanks.y, sign))
+    if battle.terms.base_count:
+        fetch_objectives(upcoming)
+        fill_objectives(sheet, battle, sign)
     fetch(upcoming, 6)
     for nth in each(battle.terms.tank_count - 1):
         fill_other(sheet.others[nth], tanks, load(viewers.others, nth * MAX_TANKS, MAX_TANKS), sign)
@@ -131,7 +154,8 @@ def _write_sheet(sheet: Sheet, viewers: Viewers, watching: Mask, out: NDArray[np
     columns, seats = out.shape[1] - _WINDOW_SIZE, bits_of(watching)
     for block in each((columns + BLOCK - 1) // BLOCK):
         column = minimum(block * BLOCK, columns - BLOCK)  # the last block steps back to fit
-        rows, factors = load_rows(cells(sheet), column), load(viewers.factors, column, BLOCK)
+        rows = load_rows(cells(sheet), viewers.first_column + column)
+        factors = load(viewers.factors, column, BLOCK)
         place = 0
         for seat in range(MAX_TANKS):
             if seats >> seat & 1:

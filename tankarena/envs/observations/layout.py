@@ -18,7 +18,7 @@ from tankarena.envs.observations.sheet import (
     SeenBonus,
 )
 from tankarena.jit import Table, inline
-from tankarena.sim.constants import BONUS_CLASSES
+from tankarena.sim.constants import BONUS_CLASSES, SIEGE
 from tankarena.sim.state import Terms
 from tankarena.sim.terrain import CENSUS_FULL
 
@@ -38,6 +38,7 @@ class Layout(Mapping[str, int | slice]):
             "reload": terms.reload,
             "respawn": max(terms.respawn_delay, 2),  # a contested spawn can wait two ticks
             "duration": terms.duration,
+            "base_armor": terms.base_armor,
             "score": full_score(terms),
             "lead": full_lead(terms),
         }
@@ -74,13 +75,16 @@ def full_score(terms: Terms) -> int:
     """Return the standing that is shown as 1."""
     if terms.ranked_by_damage:
         return DAMAGE_SHOWN
-    return terms.points_to_win or SCORE_SHOWN
+    if terms.points_to_win or terms.quota:
+        return terms.points_to_win or terms.quota
+    return terms.base_armor or SCORE_SHOWN
 
 
 @inline
 def full_lead(terms: Terms) -> int:
     """Return the lead that is shown as 1."""
-    return full_score(terms) if terms.ranked_by_damage else min(full_score(terms), LEAD_SHOWN)
+    counts_damage = terms.ranked_by_damage or terms.objective == SIEGE
+    return full_score(terms) if counts_damage else min(full_score(terms), LEAD_SHOWN)
 
 
 def table_columns(table: type[Table[Any, Any]], *prefixes: str) -> Columns:

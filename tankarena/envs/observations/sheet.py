@@ -13,6 +13,8 @@ from tankarena.maps.terrain import FIELD, HALF_SQUARE
 from tankarena.sim.constants import (
     BONUS_CLASSES,
     BONUS_STAYS,
+    FLAG_RETURN,
+    FLAG_WAIT,
     FLIGHT_TIME,
     FREEZE_TIME,
     GLIDE,
@@ -26,6 +28,7 @@ from tankarena.sim.constants import (
 )
 
 NEAREST_SHELLS = 3
+NEAREST_FLAGS = 3
 LIVES_SHOWN = 5
 SCORE_SHOWN = 100  # points, where no number of them wins
 LEAD_SHOWN = 10
@@ -148,9 +151,41 @@ class SeenTank(Condition[N, B]):
     dy: Annotated[N, _OFFSET]
 
 
-class Sheet(Record):
-    """Everything but the terrain. A battle uses as many `others` as it has."""
+class SeenBase(Table[N, B]):
+    """A base, relative to the viewer."""
 
+    armor: Annotated[N, Scale("base_armor")]
+    dx: Annotated[N, _OFFSET]
+    dy: Annotated[N, _OFFSET]
+
+
+class SightedBase(SeenBase[N, B]):
+    """A base, and whether the viewer's gun is on it."""
+
+    in_sights: Annotated[B, _FLAG]
+
+
+class SeenFlag(Table[N, B]):
+    """A flag, relative to the viewer."""
+
+    present: Annotated[B, _FLAG]
+    dx: Annotated[N, _OFFSET]
+    dy: Annotated[N, _OFFSET]
+    with_self: Annotated[B, _FLAG]
+    with_ally: Annotated[B, _FLAG]
+    with_enemy: Annotated[B, _FLAG]
+    waited: Annotated[N, Scale(FLAG_WAIT, signed=True)]
+    returns: Annotated[N, Scale(FLAG_RETURN)]
+
+
+class Sheet(Record):
+    """Everything but the terrain.
+
+    A battle uses one stretch of it: from `flags`, `bases` or `own`, to the last of its `others`.
+    """
+
+    flags: Annotated[Records[SeenFlag[Ints, Mask]], NEAREST_FLAGS]
+    bases: Annotated[Records[SightedBase[Ints, Mask]], 2]  # the viewer's, then the enemy's
     own: Own[Ints, Mask]
     rays: Annotated[Records[Ray[Ints, Mask]], 4]
     shells: Annotated[Records[SeenShell[Ints, Mask]], NEAREST_SHELLS]
