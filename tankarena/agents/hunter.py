@@ -1,5 +1,6 @@
-"""The hunter: tracks down the nearest enemy, fires from off-centre, and steps out of the line."""
+"""The hunter: goes for the objective or the nearest enemy, fires off-centre, and steps aside."""
 
+from tankarena.agents.errands import DELIVER, FETCH, NO_ERRAND, STORM, find_errand
 from tankarena.agents.mind import Mind
 from tankarena.agents.routes import NO_WAY, next_facing, on_same_spot, plan_route
 from tankarena.agents.senses import (
@@ -7,6 +8,7 @@ from tankarena.agents.senses import (
     facing_toward,
     incoming_shell,
     shells_near,
+    steps_to,
     teammate_in_line,
 )
 from tankarena.jit import inline, kernel, where
@@ -44,6 +46,7 @@ ALERT_RANGE = 56  # of a shell
 FIGHTING_RANGE = 80  # from farther off it keeps coming, and only shoots at what is straight ahead
 POINT_BLANK = 28  # too close to bother with a better angle
 STALKING_OFFSET = 24  # from this near an enemy's line it steps in to fire
+DISTRACTION = 56  # an enemy this near comes before an errand
 PATIENCE = 4  # when stalled
 ROUTE_LIFE = 30
 
@@ -67,10 +70,13 @@ def hunt(battle: Battle, tank: Tank, mind: Mind) -> int:
     under_fire = shells_near(battle, tank, ALERT_RANGE + HULL)
     action = _dodge(battle, tank) if under_fire else _UNDECIDED
     if action == _UNDECIDED:
-        if target != NOBODY and mind.detour == 0:
+        if battle.terms.base_count:
+            action = _run_errand(battle, tank, target, mind)
+        if action == _UNDECIDED and target != NOBODY and mind.detour == 0:
             action = _fight(battle, tank, battle.tanks[target], mind)
         if action == _UNDECIDED:
-            action = _travel(battle, tank, target, mind)
+            _choose_goal(battle, tank, target, mind)
+            action = _travel(battle, tank, mind)
         if under_fire and _walks_into_shell(battle, tank, action):
             action = STAY
     action = _work_free(tank, mind, action, moved)
@@ -163,15 +169,67 @@ def _fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
     return _FIRE + where(tank.facing == facing, STAY, _drive(facing)) if ready else STAY
 
 
+@kernel
+def _run_errand(battle: Battle, tank: Tank, target: int, mind: Mind) -> int:
+    """Play for the base or the flag. Undecided if there is no errand, or a fight comes first."""
+    errand, x, y = find_errand(battle, tank)
+    action = _UNDECIDED
+    if errand == STORM:
+        action = _shell_base(battle, tank, x - tank.x, y - tank.y, mind)
+    elif errand == FETCH and within(x - tank.x, y - tank.y, HALF_SQUARE):
+        action = _stand_ground(battle, tank, target, mind)
+    if errand == NO_ERRAND or action != _UNDECIDED:
+        return action
+    if target != NOBODY and errand != DELIVER:
+        enemy = battle.tanks[target]
+        if within(enemy.x - tank.x, enemy.y - tank.y, DISTRACTION):
+            return _UNDECIDED
+    _set_goal(tank, mind, x, y, errand == STORM)
+    return _travel(battle, tank, mind)
+
+
 @inline
-def _travel(battle: Battle, tank: Tank, target: int, mind: Mind) -> int:
+def _shell_base(battle: Battle, tank: Tank, dx: int, dy: int, mind: Mind) -> int:
+    facing = facing_toward(dx, dy, mind.lean)
+    ahead, aside = ahead_and_aside(facing, dx, dy)
+    if (
+        mind.detour == 0
+        and ahead <= FIGHTING_RANGE
+        and _has_shot(battle, tank, facing, ahead, aside)
+    ):
+        return _FIRE + where(tank.facing == facing, STAY, _drive(facing))
+    return _UNDECIDED
+
+
+@inline
+def _stand_ground(battle: Battle, tank: Tank, target: int, mind: Mind) -> int:
+    """Stay on a flag, and shoot what comes into line. Fight an enemy that pauses the wait."""
+    if target == NOBODY:
+        return STAY
+    dx, dy = battle.tanks[target].x - tank.x, battle.tanks[target].y - tank.y
+    facing = facing_toward(dx, dy, mind.lean)
+    ahead, aside = ahead_and_aside(facing, dx, dy)
+    if can_fire(tank) and _has_shot(battle, tank, facing, ahead, aside):
+        return _FIRE + where(tank.facing == facing, STAY, _drive(facing))
+    return _UNDECIDED if ahead < HULL + HALF_SQUARE and abs(aside) >= HIT_RANGE else STAY
+
+
+@inline
+def _has_shot(battle: Battle, tank: Tank, facing: int, ahead: int, aside: int) -> bool:
+    """Tell whether shots from where the tank stands would, brick aside, hit a box."""
+    _, reach_through_brick = gun_range(battle.terrain, facing, tank.x, tank.y)
+    in_line = abs(aside) < HIT_RANGE and reach_through_brick >= ahead - HULL
+    return in_line and not teammate_in_line(battle, tank, facing, ahead)
+
+
+@inline
+def _travel(battle: Battle, tank: Tank, mind: Mind) -> int:
     """Follow the route to the goal, shooting through any brick on it."""
     if mind.detour:
         mind.detour -= 1
         facing = mind.last_move - 1 if mind.last_move != STAY else tank.facing
     else:
-        changed = _choose_goal(battle, tank, target, mind)
-        facing = NO_WAY if changed or mind.route_age > ROUTE_LIFE else next_facing(tank, mind)
+        facing = NO_WAY if mind.route_age > ROUTE_LIFE else next_facing(tank, mind)
         if facing == NO_WAY:
             plan_route(battle.terrain, tank, mind)
             facing = next_facing(tank, mind)
@@ -187,23 +245,29 @@ def _travel(battle: Battle, tank: Tank, target: int, mind: Mind) -> int:
 
 
 @inline
-def _choose_goal(battle: Battle, tank: Tank, target: int, mind: Mind) -> bool:
-    """Head for the target, or a nearer bonus. Seeing neither, search. Return whether it changed."""
+def _choose_goal(battle: Battle, tank: Tank, target: int, mind: Mind) -> None:
+    """Head for the target, or a nearer bonus. Seeing neither, search."""
     x, y, distance = mind.goal_x, mind.goal_y, 2 * LAST_SPOT
     if target != NOBODY:
         x, y = battle.tanks[target].x, battle.tanks[target].y
-        distance = abs(x - tank.x) + abs(y - tank.y)
+        distance = steps_to(tank, x, y)
     elif not mind.has_goal:
         x, y = below(mind.rng, LAST_SPOT + 1), below(mind.rng, LAST_SPOT + 1)
     for bonus_class in range(CLASS_COUNT):
         bonus = battle.bonuses[bonus_class]
-        to_bonus = abs(bonus.x - tank.x) + abs(bonus.y - tank.y)
+        to_bonus = steps_to(tank, bonus.x, bonus.y)
         if bonus.kind != NO_BONUS and to_bonus < distance and can_take(battle.terms, tank, bonus):
             x, y, distance = bonus.x, bonus.y, to_bonus
-    if mind.has_goal and within(x - mind.goal_x, y - mind.goal_y, SQUARE + distance // 8):
-        return False
-    mind.goal_x, mind.goal_y, mind.has_goal = x, y, True
-    return True
+    _set_goal(tank, mind, x, y, False)
+
+
+@inline
+def _set_goal(tank: Tank, mind: Mind, x: int, y: int, solid: bool) -> None:
+    """Have the route planned anew, unless it already leads near enough."""
+    near_enough = within(x - mind.goal_x, y - mind.goal_y, SQUARE + steps_to(tank, x, y) // 8)
+    if not (mind.has_goal and near_enough and mind.goal_is_solid == solid):
+        mind.goal_x, mind.goal_y, mind.goal_is_solid, mind.has_goal = x, y, solid, True
+        mind.route_age = ROUTE_LIFE + 1
 
 
 @inline

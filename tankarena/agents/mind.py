@@ -15,6 +15,7 @@ class Mind(Record):
 
     rng: Rng
     lean: int  # 0 or 1: which way it rounds a half, so that no side of the field is favoured
+    age: int  # ticks since its tank entered the field
     last_move: int
     last_x: int
     last_y: int
@@ -24,6 +25,7 @@ class Mind(Record):
     goal_x: int
     goal_y: int
     has_goal: bool
+    goal_is_solid: bool  # so the route ends beside it
     cruising: bool  # with no fight on, it looks up only when it gets to another spot
     route_age: int  # ticks
     # For each facing, rows of bits: the half-square spots from which that way leads to the goal.

@@ -16,7 +16,8 @@ _MARGIN = 6  # waves past the tank's own spot, so that a dodge does not leave th
 
 _ROWS = np.arange(HALF_SQUARES, dtype=np.int32)
 _ROWS_ABOVE, _ROWS_BELOW = (tuple(np.roll(_ROWS, shift).tolist()) for shift in (1, -1))
-_SPOTS = np.where(_ROWS < HALF_SQUARES - 1, 2 ** (HALF_SQUARES - 1) - 1, 0).astype(np.int32)
+_COLUMNS = 2 ** (HALF_SQUARES - 1) - 1
+_SPOTS = np.where(_ROWS < HALF_SQUARES - 1, _COLUMNS, 0).astype(np.int32)
 
 
 @kernel
@@ -27,6 +28,8 @@ def plan_route(terrain: Terrain, tank: Tank, mind: Mind) -> None:
     """
     clear, passable = _hull_spots(terrain)
     start, reached = _only_spot(mind, tank.x, tank.y), _only_spot(mind, mind.goal_x, mind.goal_y)
+    if mind.goal_is_solid:
+        reached = _spots_beside(mind, mind.goal_x, mind.goal_y) & passable
     up = right = down = left = reached * 0
     wave = last_growth = past_start = 0
     while past_start < _MARGIN and wave - last_growth <= _BRICK_COST:
@@ -75,6 +78,14 @@ def _spot(mind: Mind, cells: int) -> int:
 def _only_spot(mind: Mind, x: int, y: int) -> Ints:
     in_row: Mask = load(_ROWS, 0, HALF_SQUARES) == _spot(mind, y)
     return where(in_row, 1 << _spot(mind, x), 0)
+
+
+@inline
+def _spots_beside(mind: Mind, x: int, y: int) -> Ints:
+    """Return the spots from which a hull touches a box of its own size, and can shoot it."""
+    rows_off, column = abs(load(_ROWS, 0, HALF_SQUARES) - _spot(mind, y)), _spot(mind, x)
+    flanks, ends = 0b10001 << column >> 2 & _COLUMNS, 0b111 << column >> 1 & _COLUMNS
+    return where(rows_off < 2, flanks, where(rows_off == 2, ends, 0))
 
 
 @inline

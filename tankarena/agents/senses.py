@@ -1,8 +1,10 @@
 """What a bot can tell about the tanks and shells around it."""
 
+from typing import Any
+
 import numpy as np
 
-from tankarena.jit import any_of, inline, load, smallest, where
+from tankarena.jit import N, any_of, inline, load, smallest, where
 from tankarena.sim.constants import (
     DOWN,
     HIT_RANGE,
@@ -16,18 +18,29 @@ from tankarena.sim.constants import (
 )
 from tankarena.sim.geometry import FAR, ahead_and_aside, within
 from tankarena.sim.shells import can_harm, gap_to_hull
-from tankarena.sim.state import Battle, Tank
+from tankarena.sim.state import Battle, Tank, TankTable
 from tankarena.sim.visibility import visible_enemies
 
 _ROWS = np.arange(MAX_SHELLS, dtype=np.int32)
 
 
 @inline
+def steps_to(tank: TankTable[N, Any], x: int, y: int) -> N:
+    """Return the cells that a tank, or each, would drive to a place if nothing were in the way."""
+    return abs(tank.x - x) + abs(tank.y - y)
+
+
+@inline
 def easiest_target(battle: Battle, tank: Tank) -> int:
-    """Return the seat of the visible enemy that is nearest and best lined up, or NOBODY."""
+    """Return the seat of the visible enemy that is nearest and best lined up, or NOBODY.
+
+    Nearness to a base that the tank must defend counts too.
+    """
     tanks = battle.tanks
     dx, dy = abs(tanks.x - tank.x), abs(tanks.y - tank.y)
     effort = dx + dy + where(dx < dy, dx, dy) + 4 * (tanks.shield + tanks.spawn_shield)
+    if battle.terms.base_armor and tank.team < battle.terms.base_count:
+        effort += steps_to(tanks, battle.bases[tank.team].x, battle.bases[tank.team].y)
     after_own = tanks.seat - tank.seat & MAX_TANKS - 1  # breaks ties alike for every seat
     best = smallest(where(visible_enemies(tanks, tank), effort * MAX_TANKS + after_own, FAR))
     return where(best < FAR, best + tank.seat & MAX_TANKS - 1, NOBODY)

@@ -1,0 +1,49 @@
+"""What the bases and flags call for."""
+
+from tankarena.agents.senses import steps_to
+from tankarena.jit import each, inline, kernel, smallest, where
+from tankarena.sim.constants import FLAGS, MAX_TANKS, NOBODY
+from tankarena.sim.geometry import FAR
+from tankarena.sim.state import Battle, Tank
+
+# To do nothing but fight; to shell the enemy's base; to take a flag, bring it home or win it back.
+NO_ERRAND, STORM, FETCH, DELIVER, CHASE = range(5)
+
+
+@kernel
+def find_errand(battle: Battle, tank: Tank) -> tuple[int, int, int]:
+    """Return a tank's errand, and the x and y that it leads to."""
+    if battle.terms.objective == FLAGS:
+        return _flag_errand(battle, tank)
+    if 0 <= 1 - tank.team < battle.terms.base_count:
+        base = battle.bases[1 - tank.team]
+        return STORM, base.x, base.y
+    return NO_ERRAND, 0, 0
+
+
+@inline
+def _flag_errand(battle: Battle, tank: Tank) -> tuple[int, int, int]:
+    if tank.carrying:
+        return DELIVER, battle.bases[tank.team].x, battle.bases[tank.team].y
+    errand, x, y, nearest = NO_ERRAND, 0, 0, FAR
+    for row in each(battle.sites.flag_count):
+        flag = battle.flags[row]
+        if flag.carrier == NOBODY:
+            kind = FETCH if _nearest_free_teammate(battle, tank, flag.x, flag.y) else NO_ERRAND
+        else:
+            kind = CHASE if battle.tanks[flag.carrier].team != tank.team else NO_ERRAND
+        # Of two at one distance, the one to its team's left: rows would favour a side.
+        to_left = (flag.x < tank.x) == (tank.team == 0) and flag.x != tank.x
+        effort = 2 * steps_to(tank, flag.x, flag.y) - to_left
+        if kind != NO_ERRAND and effort < nearest:
+            errand, x, y, nearest = kind, flag.x, flag.y, effort
+    return errand, x, y
+
+
+@inline
+def _nearest_free_teammate(battle: Battle, tank: Tank, x: int, y: int) -> bool:
+    """Tell whether it falls to this tank to fetch a flag. Two would only pause each other."""
+    tanks = battle.tanks
+    free = tanks.alive & ~tanks.carrying & (tanks.team == tank.team)
+    first = smallest(where(free, steps_to(tanks, x, y) * MAX_TANKS + tanks.seat, FAR))
+    return first % MAX_TANKS == tank.seat
