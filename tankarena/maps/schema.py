@@ -1,17 +1,27 @@
-"""The shape of a map file."""
+"""The shape of a map file, as a model and as a JSON Schema."""
 
 from collections.abc import Iterable, Mapping, Sized
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
+from pydantic.json_schema import GenerateJsonSchema
 
 from tankarena.checks import Model
-from tankarena.maps.terrain import GLYPHS, HALF_SQUARES, SQUARES
+from tankarena.maps.terrain import GLYPHS, HALF_SQUARES, KINDS, SQUARES
 
 FORMAT = 1
 MAX_SPAWNS = 16  # for each team
 MAX_FLAGS = 8
 MAX_BONUS_POINTS = 256
+MAX_NAME_LENGTH = 100
+SCHEMA_KEY = "$schema"
 
 Style = Literal["defense", "hide-and-seek", "islands", "open"]
 Coordinate = Annotated[float, Field(strict=True, ge=0, le=SQUARES - 1, multiple_of=0.5)]
@@ -28,8 +38,11 @@ def half_squares(point: tuple[float, float]) -> tuple[int, int]:
     return round(2 * point[0]), round(2 * point[1])
 
 
-# x and y of a top-left corner, in squares
-Point = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_is_a_pair)]
+Point = Annotated[
+    tuple[Coordinate, Coordinate],
+    BeforeValidator(_is_a_pair),
+    Field(title="Point", description="[x, y] of a top-left corner, in squares or halves of them."),
+]
 
 
 def _tidy(word: Any) -> Any:
@@ -41,54 +54,73 @@ def tidy_keys(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
     tidied = {}
     for key, value in pairs:
         if _tidy(key) in tidied:
-            raise ValueError(f"The key {key!r} appears twice.")
+            raise ValueError(f"The key {key!r:.60} appears twice.")
         tidied[_tidy(key)] = value
     return tidied
 
 
-class _Section(Model):
+class Section(Model):
+    """A JSON object whose keys ignore letter case and stray spaces."""
+
     @model_validator(mode="before")
     @classmethod
     def _tidy_keys(cls, data: Any) -> Any:
         return tidy_keys(data.items()) if isinstance(data, Mapping) else data
 
 
-class Spawns(_Section):
-    """Where each team's tanks appear."""
+class Spawns(Section):
+    """Where each team's tanks appear. A free-for-all uses all of these points."""
 
-    red: Annotated[tuple[Point, ...], Field(max_length=MAX_SPAWNS)] = ()
-    blue: Annotated[tuple[Point, ...], Field(max_length=MAX_SPAWNS)] = ()
+    red: tuple[Point, ...] = Field((), max_length=MAX_SPAWNS, description="Usually at the bottom.")
+    blue: tuple[Point, ...] = Field((), max_length=MAX_SPAWNS, description="Usually at the top.")
 
 
-class Bases(_Section):
+class Bases(Section):
     """Where each team's base stands."""
 
-    red: Point | None = None
-    blue: Point | None = None
+    red: Point | None = Field(None, description="The base that red defends.")
+    blue: Point | None = Field(None, description="The base that blue defends.")
 
 
-class MapFile(_Section):
-    """What a map file holds."""
+class MapFile(Section):
+    """A battlefield: its terrain and its points."""
 
-    format: Literal[1] = 1
-    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] = ""
-    style: Annotated[Style | None, BeforeValidator(_tidy)] = None
-    terrain: tuple[str, ...]
+    model_config = ConfigDict(title="tankarena map")
+
+    format: Literal[1] = Field(1, description="The version of this file format.")
+    name: Annotated[str, StringConstraints(strip_whitespace=True)] = Field(
+        "", max_length=MAX_NAME_LENGTH, description="By default, the file's name."
+    )
+    style: Annotated[Style | None, BeforeValidator(_tidy)] = Field(
+        None, description="What kind of map this is. It has no effect on play."
+    )
+    terrain: tuple[str, ...] = Field(
+        description=f"{SQUARES} rows of {SQUARES} glyphs, or {HALF_SQUARES} of {HALF_SQUARES} for "
+        f"half-squares: {', '.join(map('`{}` {}'.format, GLYPHS, KINDS))}."
+    )
     spawns: Spawns
     bases: Bases = Bases()
-    flags: Annotated[tuple[Point, ...], Field(max_length=MAX_FLAGS)] = ()
-    bonuses: Annotated[tuple[Point, ...], Field(max_length=MAX_BONUS_POINTS)] = ()
+    flags: tuple[Point, ...] = Field((), max_length=MAX_FLAGS, description="Where flags appear.")
+    bonuses: tuple[Point, ...] = Field(
+        (),
+        max_length=MAX_BONUS_POINTS,
+        description="Where bonuses appear. With none, any free square within reach will do.",
+    )
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_newer_formats(cls, data: Any) -> Any:
-        version = tidy_keys(data.items()).get("format") if isinstance(data, Mapping) else None
-        if isinstance(version, int) and version > FORMAT:
+    def _read_header(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        tidied = tidy_keys(data.items())
+        tidied.pop(SCHEMA_KEY, None)
+        version = tidied.get("format")
+        if isinstance(version, int | float) and version > FORMAT:
             raise ValueError(
                 f"This map has format {version}, and this tankarena reads up to {FORMAT}. "
                 "Upgrade tankarena."
             )
-        return data
+        return tidied
 
     @field_validator("terrain")
     @classmethod
@@ -116,3 +148,26 @@ class MapFile(_Section):
         }
         listed = {f"{key}[{i}]": point for key in lists for i, point in enumerate(lists[key])}
         return listed | {f"bases.{team}": point for team, point in self.bases if point}
+
+
+def json_schema() -> dict[str, Any]:
+    """Describe a tidily spelled map file for editors. Whether it can be played is left out."""
+    schema = MapFile.model_json_schema()
+    keys = schema["properties"]
+    keys[SCHEMA_KEY] = {"type": "string", "description": "Where an editor finds this schema."}
+
+    # What the validators check in code, and pydantic therefore cannot see.
+    keys["terrain"] |= {
+        "if": {"maxItems": (SQUARES + HALF_SQUARES) // 2},  # so that faults name the nearer size
+        "then": _rows_schema(SQUARES),
+        "else": _rows_schema(HALF_SQUARES),
+    }
+    schema["$defs"]["Spawns"]["anyOf"] = [
+        {"required": [team], "properties": {team: {"minItems": 1}}} for team in Spawns.model_fields
+    ]
+    return {SCHEMA_KEY: GenerateJsonSchema.schema_dialect} | schema
+
+
+def _rows_schema(size: int) -> dict[str, Any]:
+    glyphs = GLYPHS.replace("-", r"\-")
+    return {"minItems": size, "maxItems": size, "items": {"pattern": f"^[{glyphs}]{{{size}}}$"}}

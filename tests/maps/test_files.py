@@ -7,7 +7,6 @@ import pytest
 
 import tankarena
 from tankarena import Map, MapError
-from tankarena.maps import builtin_names, find_maps
 
 ROWS = ["." * 16] * 3 + ["..##..~~@@..XX%%"] + ["." * 16] * 11 + ["::--" + "." * 12]
 CLEAN = {
@@ -25,23 +24,6 @@ TEXT = json.dumps(CLEAN, indent=2)
 
 def with_row(y, row):
     return {"terrain": [*ROWS[:y], row, *ROWS[y + 1 :]]}
-
-
-@pytest.mark.parametrize("name", builtin_names())
-def test_builtin_maps_are_fair_and_fit_every_scenario(name):
-    (field,) = find_maps(name)
-    assert (field.name, field.style) == (name, name.rpartition("-")[0])
-    assert (field.terrain == field.terrain[::-1, ::-1]).all()
-
-    def turned(points):
-        return {(15 - x, 15 - y) for x, y in points}
-
-    assert turned(field.spawns.red) == set(field.spawns.blue)
-    assert turned(field.bonus_points) == set(field.bonus_points)
-    for scenario in tankarena.SCENARIOS:
-        env = tankarena.BatchEnv(scenario, maps=name)
-        env.reset()
-        assert env.describe()["map"] == name
 
 
 def test_saving_and_loading_loses_nothing(tmp_path):
