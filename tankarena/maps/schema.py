@@ -71,15 +71,19 @@ class Section(Model):
 class Spawns(Section):
     """Where each team's tanks appear. A free-for-all uses all of these points."""
 
-    red: tuple[Point, ...] = Field((), max_length=MAX_SPAWNS, description="Usually at the bottom.")
-    blue: tuple[Point, ...] = Field((), max_length=MAX_SPAWNS, description="Usually at the top.")
+    red: tuple[Point, ...] = Field(
+        default=(), max_length=MAX_SPAWNS, description="Usually at the bottom."
+    )
+    blue: tuple[Point, ...] = Field(
+        default=(), max_length=MAX_SPAWNS, description="Usually at the top."
+    )
 
 
 class Bases(Section):
     """Where each team's base stands."""
 
-    red: Point | None = Field(None, description="The base that red defends.")
-    blue: Point | None = Field(None, description="The base that blue defends.")
+    red: Point | None = Field(default=None, description="The base that red defends.")
+    blue: Point | None = Field(default=None, description="The base that blue defends.")
 
 
 class MapFile(Section):
@@ -87,12 +91,12 @@ class MapFile(Section):
 
     model_config = ConfigDict(title="tankarena map")
 
-    format: Literal[1] = Field(1, description="The version of this file format.")
+    format: Literal[1] = Field(default=1, description="The version of this file format.")
     name: Annotated[str, StringConstraints(strip_whitespace=True)] = Field(
-        "", max_length=MAX_NAME_LENGTH, description="By default, the file's name."
+        default="", max_length=MAX_NAME_LENGTH, description="By default, the file's name."
     )
     style: Annotated[Style | None, BeforeValidator(_tidy)] = Field(
-        None, description="What kind of map this is. It has no effect on play."
+        default=None, description="What kind of map this is. It has no effect on play."
     )
     terrain: tuple[str, ...] = Field(
         description=f"{SQUARES} rows of {SQUARES} glyphs, or {HALF_SQUARES} of {HALF_SQUARES} for "
@@ -100,9 +104,11 @@ class MapFile(Section):
     )
     spawns: Spawns
     bases: Bases = Bases()
-    flags: tuple[Point, ...] = Field((), max_length=MAX_FLAGS, description="Where flags appear.")
+    flags: tuple[Point, ...] = Field(
+        default=(), max_length=MAX_FLAGS, description="Where flags appear."
+    )
     bonuses: tuple[Point, ...] = Field(
-        (),
+        default=(),
         max_length=MAX_BONUS_POINTS,
         description="Where bonuses appear. With none, any free square within reach will do.",
     )

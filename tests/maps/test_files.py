@@ -1,3 +1,4 @@
+import itertools
 import json
 import pickle
 import re
@@ -138,16 +139,26 @@ def test_a_gap_must_fit_a_hull_but_brick_is_no_barrier():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "not valid JSON"),
-        (TEXT[:-20].encode(), "line"),
-        (b"\x89PNG\r\n", "not valid JSON"),
-        (b"[]", "A map is a JSON object"),
+        (b"", "is empty. Expected a JSON map"),
+        (b"Dear diary, ...", "no known format. Expected a JSON map .* 26 lines .* 16 lines"),
+        (b"." * 13 + b"\n" + b"#" * 13, "no known format"),
+        (TEXT[:-20].encode(), r"line \d+, column \d+: This is not valid JSON"),
+        (TEXT[1:].encode(), "line 2, column 11: This is not valid JSON"),
+        (f"// mine\n{TEXT}".encode(), "line 1, column 1: This is not valid JSON, at '// mine'"),
+        (b"\x89PNG\r\n", "not UTF-8 text, at byte 0. Expected a JSON map"),
+        (b"[]", "not an object. Expected a JSON map"),
+        (TEXT.replace("terrain", "map").encode(), "Unknown key 'map'. .* terrain"),
+        (b'{"map": [], "spawns": {}}', "Unknown key 'map'. .* terrain"),
         (b"{}", "terrain: This is required"),
         (b'{"name": "a", "Name": "b"}', "appears twice"),
         (b"[" * 100_000, "nested too deeply"),
+        (b'{"name": ' + b"[" * 500 + b"]" * 500 + b"}", "nested too deeply"),
+        (b'{"bots": ' * 20_000, "nested too deeply"),
+        (b'{"format": ' + b"9" * 200_000 + b"}", "number that starts 9+ is too long"),
+        (TEXT.replace("7.5", "1e999").encode(), "finite number"),
         (b" " * 300_000, "at most 256 KB"),
     ],
-    ids=range(8),
+    ids=itertools.count(),
 )
 def test_a_file_that_is_no_map(tmp_path, content, message):
     (tmp_path / "map.json").write_bytes(content)

@@ -1,0 +1,1 @@
+"""Importers that turn other games' stage files into data in the shape of a map file."""
