@@ -19,10 +19,10 @@ _PLAIN_WORDS = {
 
 def unknown(what: str, name: object, choices: Collection[str]) -> str:
     """Word the message for a name that is not one of `choices`."""
-    close = difflib.get_close_matches(str(name), choices, n=1)
+    close = difflib.get_close_matches(str(name)[:100], choices, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     listed = textwrap.shorten(", ".join(choices), 400, placeholder=" and more")
-    return f"Unknown {what} {name!r}.{hint} Choose from: {listed}."
+    return f"Unknown {what} {name!r:.100}.{hint} Choose from: {listed}."
 
 
 def choose(what: str, name: object, choices: Mapping[str, T]) -> T:

@@ -1,13 +1,16 @@
 """What the bases and flags call for."""
 
 from tankarena.agents.senses import steps_to
-from tankarena.jit import each, inline, kernel, smallest, where
+from tankarena.jit import any_of, each, inline, kernel, smallest, where
 from tankarena.sim.constants import FLAGS, MAX_TANKS, NOBODY
 from tankarena.sim.geometry import FAR
 from tankarena.sim.state import Battle, Tank
+from tankarena.sim.visibility import visible_enemies
 
 # To do nothing but fight; to shell the enemy's base; to take a flag, bring it home or win it back.
 NO_ERRAND, STORM, FETCH, DELIVER, CHASE = range(5)
+
+_THREAT_RANGE = 144  # cells from a base
 
 
 @kernel
@@ -15,10 +18,21 @@ def find_errand(battle: Battle, tank: Tank) -> tuple[int, int, int]:
     """Return a tank's errand, and the x and y that it leads to."""
     if battle.terms.objective == FLAGS:
         return _flag_errand(battle, tank)
-    if 0 <= 1 - tank.team < battle.terms.base_count:
+    if 0 <= 1 - tank.team < battle.terms.base_count and not _needed_at_home(battle, tank):
         base = battle.bases[1 - tank.team]
         return STORM, base.x, base.y
     return NO_ERRAND, 0, 0
+
+
+@inline
+def _needed_at_home(battle: Battle, tank: Tank) -> bool:
+    """Tell whether a tank's base is threatened, while it is nearer to it than to the enemy's."""
+    if tank.team >= battle.terms.base_count:
+        return False
+    home, away = battle.bases[tank.team], battle.bases[1 - tank.team]
+    threats = visible_enemies(battle.tanks, tank)
+    threats &= steps_to(battle.tanks, home.x, home.y) < _THREAT_RANGE
+    return any_of(threats) and steps_to(tank, home.x, home.y) < steps_to(tank, away.x, away.y)
 
 
 @inline
