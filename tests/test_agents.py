@@ -41,6 +41,9 @@ def test_hunter_beats_random_in_every_scenario(scenario):
     ("bot", "scenario", "rules"),
     [
         ("hunter", "Duel", {"points_to_win": 1}),
+        ("hunter", "Siege", {"base_armor": 40, "duration": 20}),
+        ("hunter", "Flags", {"points_to_win": 1, "duration": 20}),
+        ("wanderer", "Teams", {"points_to_win": 1, "duration": 60}),
         ("random", "Teams", {"points_to_win": 1, "duration": 60}),
     ],
 )
@@ -54,6 +57,52 @@ def test_neither_side_is_favoured(bot, scenario, rules):
     decided = results[results != 0]
     assert len(decided) > 10_000
     assert abs(decided.mean()) < 4 / np.sqrt(len(decided))
+
+
+@pytest.mark.parametrize(
+    ("scenario", "rival", "share"),
+    [
+        ("Targets", "idle", 0.97),
+        ("Siege", "idle", 0.98),
+        ("Flags", "idle", 0.95),
+        ("Arcade", "wanderer", 0.5),
+    ],
+)
+def test_hunter_plays_the_objective(scenario, rival, share):
+    env = tankarena.BatchEnv(scenario, 200, maps="test", seats={"red": "hunter", "blue": rival})
+    assert (play_out(env)[0] == 1).mean() >= share
+
+
+def test_hunter_storms_the_base_in_arcade_too():
+    env = tankarena.BatchEnv(
+        "Arcade", 50, seats={"red": "idle", "blue": "hunter"}, rules={"lives": None}
+    )
+    assert (play_out(env)[0] == -1).all()
+    assert env.describe()["tick"] < 60 * 15
+
+
+def test_wanderers_roam_first_and_then_close_in_on_the_base():
+    env = tankarena.BatchEnv(
+        "Arcade", 200, maps=field_of(bases={"red": [15, 15]}),
+        rules={"base_armor": 10_000, "lives": None}, seats={"red": "idle"},
+    )  # fmt: skip
+    env.reset(seed=0)
+    from_base = []
+    for _ in range(40):
+        for _ in range(15):
+            env.step(np.empty((200, 0), int))
+        tanks = env._episodes.battles()["tanks"]
+        from_base.append((480 - tanks["x"] - tanks["y"])[:, 1:5].mean())
+    assert from_base[2] > 250
+    assert from_base[-1] < 80
+    assert (env._episodes.battles()["bases"]["armor"][:, 0] < 10_000).mean() > 0.95
+
+
+@pytest.mark.parametrize("scenario", ["Teams", "Siege", "Flags"])
+def test_wanderer_stands_between_random_and_hunter(scenario):
+    for better, worse in (("wanderer", "random"), ("hunter", "wanderer")):
+        env = tankarena.BatchEnv(scenario, 50, seats={"red": better, "blue": worse})
+        assert play_out(env)[0].mean() > 0.6
 
 
 def test_hunter_shoots_through_brick_and_goes_round_steel_and_water():

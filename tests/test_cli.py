@@ -35,6 +35,14 @@ def test_run_a_free_for_all_on_a_map_file(tankarena_command):
     assert out.count("idle") == 5
 
 
+def test_run_a_mission_with_its_own_rival_other_sizes_and_a_wave(tankarena_command):
+    out = tankarena_command("run Arcade --teams 2 --rule wave=2*basic,fast --map open-1 --seed 0")
+    assert "red wins" in out
+    assert "points 3" in out
+    assert "wanderer" in out
+    assert tankarena_command("run Battle --teams 1v1v1v1 --rule duration=1").count("hunter") == 4
+
+
 def test_run_films_the_same_battle(tankarena_command):
     line = "run Teams --seed 1 --rule duration=4 --size 256"
     plain = tankarena_command(line)
@@ -58,6 +66,7 @@ def test_run_films_the_same_battle(tankarena_command):
         ("run --map nowhere.json", "Unknown map 'nowhere.json'"),
         ("run --rule duration", "NAME=VALUE"),
         ("run --rule duration=-1", "duration"),
+        ("run --teams two", "2v3"),
         ("run --seed -1", "seed must be"),
         ("run --video a.avi", ".mp4"),
         ("run --video missing/a.mp4", "folder does not exist"),

@@ -1,9 +1,10 @@
 """What the bases and flags call for."""
 
+from tankarena.agents.mind import Mind
 from tankarena.agents.senses import steps_to
 from tankarena.jit import any_of, each, inline, kernel, smallest, where
-from tankarena.sim.constants import FLAGS, MAX_TANKS, NOBODY
-from tankarena.sim.geometry import FAR
+from tankarena.sim.constants import FLAGS, HULL, MAX_TANKS, NOBODY, RED
+from tankarena.sim.geometry import FAR, within
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.visibility import visible_enemies
 
@@ -14,10 +15,10 @@ _THREAT_RANGE = 144  # cells from a base
 
 
 @kernel
-def find_errand(battle: Battle, tank: Tank) -> tuple[int, int, int]:
+def find_errand(battle: Battle, tank: Tank, mind: Mind) -> tuple[int, int, int]:
     """Return a tank's errand, and the x and y that it leads to."""
     if battle.terms.objective == FLAGS:
-        return _flag_errand(battle, tank)
+        return _flag_errand(battle, tank, mind)
     if 0 <= 1 - tank.team < battle.terms.base_count and not _needed_at_home(battle, tank):
         base = battle.bases[1 - tank.team]
         return STORM, base.x, base.y
@@ -36,7 +37,7 @@ def _needed_at_home(battle: Battle, tank: Tank) -> bool:
 
 
 @inline
-def _flag_errand(battle: Battle, tank: Tank) -> tuple[int, int, int]:
+def _flag_errand(battle: Battle, tank: Tank, mind: Mind) -> tuple[int, int, int]:
     if tank.carrying:
         return DELIVER, battle.bases[tank.team].x, battle.bases[tank.team].y
     errand, x, y, nearest = NO_ERRAND, 0, 0, FAR
@@ -47,8 +48,10 @@ def _flag_errand(battle: Battle, tank: Tank) -> tuple[int, int, int]:
         else:
             kind = CHASE if battle.tanks[flag.carrier].team != tank.team else NO_ERRAND
         # Of two at one distance, the one to its team's left: rows would favour a side.
-        to_left = (flag.x < tank.x) == (tank.team == 0) and flag.x != tank.x
+        to_left = (flag.x < tank.x) == (tank.team == RED) and flag.x != tank.x
         effort = 2 * steps_to(tank, flag.x, flag.y) - to_left
+        if mind.has_goal and within(flag.x - mind.goal_x, flag.y - mind.goal_y, HULL):
+            effort //= 2  # it sticks to its choice
         if kind != NO_ERRAND and effort < nearest:
             errand, x, y, nearest = kind, flag.x, flag.y, effort
     return errand, x, y

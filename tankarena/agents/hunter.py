@@ -66,7 +66,7 @@ def hunt(battle: Battle, tank: Tank, mind: Mind) -> int:
     mind.last_x, mind.last_y = tank.x, tank.y
     if on_course or chance(mind.rng, LAPSE_PERCENT):
         return mind.last_move
-    target = easiest_target(battle, tank)
+    mind.target = target = easiest_target(battle, tank, mind.target)
     under_fire = shells_near(battle, tank, ALERT_RANGE + HULL)
     action = _dodge(battle, tank) if under_fire else _UNDECIDED
     if action == _UNDECIDED:
@@ -172,7 +172,7 @@ def _fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
 @kernel
 def _run_errand(battle: Battle, tank: Tank, target: int, mind: Mind) -> int:
     """Play for the base or the flag. Undecided if there is no errand, or a fight comes first."""
-    errand, x, y = find_errand(battle, tank)
+    errand, x, y = find_errand(battle, tank, mind)
     action = _UNDECIDED
     if errand == STORM:
         action = _shell_base(battle, tank, x - tank.x, y - tank.y, mind)

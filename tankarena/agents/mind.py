@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tankarena.jit import Record, clear, kernel
 from tankarena.maps.terrain import HALF_SQUARES
+from tankarena.sim.constants import NOBODY
 from tankarena.sim.rng import Rng, below
 
 
@@ -22,6 +23,7 @@ class Mind(Record):
     stalled: int  # ticks for which it has tried to move, in vain
     detour: int  # ticks for which it will repeat its last move
     boldness: int  # cells nearer than usual that it wants to be, to fight
+    target: int  # a seat, or NOBODY
     goal_x: int
     goal_y: int
     has_goal: bool
@@ -37,4 +39,5 @@ def wake(mind: Mind, key: np.uint64) -> None:
     """Forget the last episode. `key` seeds the bot's random stream."""
     clear(mind)
     mind.rng.state = key
+    mind.target = NOBODY
     mind.lean = below(mind.rng, 2)

@@ -31,16 +31,18 @@ def steps_to(tank: TankTable[N, Any], x: int, y: int) -> N:
 
 
 @inline
-def easiest_target(battle: Battle, tank: Tank) -> int:
+def easiest_target(battle: Battle, tank: Tank, present: int) -> int:
     """Return the seat of the visible enemy that is nearest and best lined up, or NOBODY.
 
-    Nearness to a base that the tank must defend counts too.
+    Nearness to a base that the tank must defend counts too. The `present` target seems half as far,
+    or a detour toward one enemy could keep bringing another nearer.
     """
     tanks = battle.tanks
     dx, dy = abs(tanks.x - tank.x), abs(tanks.y - tank.y)
     effort = dx + dy + where(dx < dy, dx, dy) + 4 * (tanks.shield + tanks.spawn_shield)
     if battle.terms.base_armor and tank.team < battle.terms.base_count:
         effort += steps_to(tanks, battle.bases[tank.team].x, battle.bases[tank.team].y)
+    effort = where(tanks.seat == present, effort >> 1, effort)
     after_own = tanks.seat - tank.seat & MAX_TANKS - 1  # breaks ties alike for every seat
     best = smallest(where(visible_enemies(tanks, tank), effort * MAX_TANKS + after_own, FAR))
     return where(best < FAR, best + tank.seat & MAX_TANKS - 1, NOBODY)

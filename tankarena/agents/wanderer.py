@@ -42,15 +42,15 @@ def wander(battle: Battle, tank: Tank, mind: Mind) -> int:
     blocked = (tank.x == mind.last_x) & (tank.y == mind.last_y)
     mind.last_x, mind.last_y = tank.x, tank.y
     trigger = MOVES * FIRE * chance(mind.rng, FIRE_PERCENT)
-    if battle.terms.objective == FLAGS and _has_found_a_flag(battle, tank):
+    if battle.terms.objective == FLAGS and _has_found_a_flag(battle, tank, mind):
         return trigger + STAY
     turning = chance(mind.rng, BUMP_PERCENT if blocked else WHIM_PERCENT)
     return trigger + 1 + (_turn(battle, tank, mind) if turning else tank.facing)
 
 
 @inline
-def _has_found_a_flag(battle: Battle, tank: Tank) -> bool:
-    errand, x, y = find_errand(battle, tank)
+def _has_found_a_flag(battle: Battle, tank: Tank, mind: Mind) -> bool:
+    errand, x, y = find_errand(battle, tank, mind)
     return errand == FETCH and within(x - tank.x, y - tank.y, HULL)
 
 
@@ -68,10 +68,10 @@ def _turn(battle: Battle, tank: Tank, mind: Mind) -> int:
 @inline
 def _pull(battle: Battle, tank: Tank, mind: Mind) -> tuple[int, int]:
     """Return the offset to what it seeks, or zeros."""
-    errand, x, y = find_errand(battle, tank)
+    errand, x, y = find_errand(battle, tank, mind)
     if errand == DELIVER or (errand != NO_ERRAND and mind.age > SEEKS_OBJECTIVE):
         return x - tank.x, y - tank.y
-    target = easiest_target(battle, tank)
+    target = easiest_target(battle, tank, NOBODY)
     if target != NOBODY and mind.age > SEEKS_ENEMIES:
         return battle.tanks[target].x - tank.x, battle.tanks[target].y - tank.y
     return 0, 0

@@ -12,6 +12,7 @@ from typer import Option
 from tankarena.cli import workloads
 from tankarena.cli.workloads import Workload
 from tankarena.envs.plan import Slot
+from tankarena.envs.scenarios import SCENARIOS
 
 ROUNDS = 9
 ROUND_STEPS = 301  # so that the rounds cover a whole Teams episode, and its reset
@@ -34,7 +35,7 @@ def bench(
     share = 0.01 if quick else 1.0
     table = Table("What", "Measured", "Ratio", "Target", "Met", box=MARKDOWN)
     with Console(stderr=True).status("Timing"):
-        for section in (_batches, _large_batches, _single_envs, _pictures, _start_up):
+        for section in (_batches, _scenarios, _large_batches, _single_envs, _pictures, _start_up):
             for *cells, met in section(share):
                 table.add_row(*cells, {True: "yes", False: "NO", None: ""}[met])
     console = Console()
@@ -77,6 +78,16 @@ def _batches(share: float) -> Iterator[Row]:
     yield _rate_row("BatchEnv Teams, 1,024: agent-steps", rate["teams"], v, "V", 0.8)
     yield _rate_row("make_vec Duel against hunter, 1,024", rate["duel"], v, "V", 0.25)
     yield _rate_row("Teams, six hunters, 1,024: tank-steps", rate["bots"], v, "V", 0.25)
+
+
+def _scenarios(share: float) -> Iterator[Row]:
+    steps = round(ROUND_STEPS * share)
+    rate = _rates({name: workloads.batch_env(name, 1024, steps) for name in SCENARIOS})
+    for name in SCENARIOS:
+        if name != "Teams":
+            cost = rate["Teams"] / rate[name]
+            what = f"BatchEnv {name}, 1,024: tank-steps"
+            yield Row(what, _speed(rate[name]), f"{cost:#.3g} × Teams' cost", "≤ 1.3", cost <= 1.3)
 
 
 def _large_batches(share: float) -> Iterator[Row]:

@@ -28,9 +28,14 @@ def run(
     red: Annotated[
         str, Option(help=f"Red's bot, or tank_0's in a free-for-all: {', '.join(BOTS)}.")
     ] = DEFAULT_BOT,
-    blue: Annotated[str, Option(help="Blue's bot, or every other tank's.")] = DEFAULT_BOT,
+    blue: Annotated[
+        str | None, Option(help="Blue's bot, or every other tank's.", show_default="the scenario's")
+    ] = None,
+    teams: Annotated[
+        str | None, Option(help="Team sizes, such as 4 or 2v3.", show_default="the scenario's")
+    ] = None,
     field: Annotated[
-        str | None, Option("--map", help="A built-in map or a JSON file.", show_default="random")
+        str | None, Option("--map", help="A map, a file or a pool.", show_default="random")
     ] = None,
     seed: Annotated[int | None, Option(help="Settles the battle.", show_default="random")] = None,
     rule: Annotated[
@@ -40,9 +45,11 @@ def run(
     size: Annotated[int, Option(help="The field's side in the video, in pixels.")] = 512,
 ) -> None:
     """Play one battle between bots, and print the result."""
-    first_team = find_scenario(scenario).lineup.team_names[0]
+    game = find_scenario(scenario).changed(_parse_sizes(teams) if teams else None, None)
+    first_team = game.lineup.team_names[0]
+    blue = blue or (game.opponent if isinstance(game.opponent, str) else DEFAULT_BOT)
     env = BatchEnv(
-        scenario,
+        game,
         maps=field,
         rules=dict(map(_parse_rule, rule or [])),
         seats={first_team: red, "all": blue},
@@ -78,8 +85,17 @@ def _play(env: BatchEnv) -> Iterator[None]:
         _, _, terminated, _, _ = env.step(no_actions)
 
 
+def _parse_sizes(text: str) -> int | list[int]:
+    sizes = [size.strip() for size in text.lower().split("v")]
+    if not all(size.isdecimal() for size in sizes):
+        raise ValueError(f"--teams takes sizes such as 4, 2v3 or 1v1v1, not {text!r}.")
+    return int(sizes[0]) if len(sizes) == 1 else [int(size) for size in sizes]
+
+
 def _parse_rule(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
+    if name.strip() == "wave" and "[" not in value:
+        return "wave", value.split(",")
     if not equals:
         raise ValueError(f"--rule takes NAME=VALUE, such as duration=60, not {text!r}.")
     with contextlib.suppress(json.JSONDecodeError):
@@ -94,7 +110,7 @@ def _summary(scenario: str, seed: int, state: dict[str, Any], red: str, blue: st
     lines = [f"{scenario} on {state['map']}, seed {seed}: {verdict} after {seconds:.0f} s"]
     for index, team in enumerate(state["teams"]):
         lines.append(
-            f"  {team['name']:<7} {blue if index else red:<7} {team['result']:<5}"
+            f"  {team['name']:<7} {blue if index else red:<8} {team['result']:<5}"
             f" points {team['points']:<3} damage dealt {team['damage_dealt']}"
         )
     return "\n".join(lines)

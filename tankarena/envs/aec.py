@@ -83,7 +83,7 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
         return self._parallel.action_space(agent)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Begin an episode. One seed settles this and all later ones."""
+        """Begin an episode. A seed, or `options["maps"]`, holds for this and all later ones."""
         self._take_up(*self._parallel.reset(seed, options))
 
     def step(self, action: Any) -> None:

@@ -72,11 +72,12 @@ class Batched(Interface):
     ) -> tuple[Observations, Info]:
         """Begin new episodes: everywhere, or where `options["reset_mask"]` is true.
 
-        An int seed `s` gives slot `i` the seed `s + i`.
+        An int seed `s` gives slot `i` the seed `s + i`. `options["maps"]` is as `set_maps`, for the
+        slots that are reset.
         """
         chosen = self._checked_mask((options or {}).get("reset_mask"))
         indices = None if chosen is None else np.flatnonzero(chosen)
-        observations = self._episodes.reset(self._seed_list(seed), indices)
+        observations = self._episodes.reset(self._seed_list(seed), options, indices)
         return self._shaped(observations), self._info(chosen)
 
     def step(self, actions: ArrayLike) -> Step:

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from tankarena.buffers import array_maker
 from tankarena.checks import whole_number
 from tankarena.envs import loop
 from tankarena.envs.actions import MASKS, checked_actions
-from tankarena.envs.atlas import Atlas, Pool
+from tankarena.envs.atlas import Atlas
 from tankarena.envs.observations.features import Viewers, feature_layout, set_viewers
 from tankarena.envs.observations.global_state import state_layout
 from tankarena.envs.options import Setup
@@ -25,6 +25,7 @@ from tankarena.envs.seats import Policy
 from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
 from tankarena.envs.workers import MAX_THREADS, share_out
 from tankarena.jit import typed
+from tankarena.maps import MapChoice, find_maps
 from tankarena.sim.arenas import Needs
 from tankarena.sim.constants import NEVER, OBJECTIVES
 from tankarena.sim.opening import prepare_opening
@@ -85,9 +86,10 @@ class Episodes:
         fixed = self._plans, self.atlas.arenas, self.atlas.spans
         self._memory = (*fixed, self._slots, self._minds, self.reports, self.endings)
 
-    def set_maps(self, pool: Pool, slots: ArrayLike | None) -> None:
+    def set_maps(self, maps: MapChoice, slots: ArrayLike | None) -> None:
         """Change the pool that all slots draw from, or some."""
-        self.atlas.assign(pool, self._everyone if slots is None else self._checked_slots(slots))
+        chosen = self._everyone if slots is None else self._checked_slots(slots)
+        self.atlas.assign(find_maps(maps), chosen)
         self._gather_memory()
 
     def _checked_slots(self, slots: ArrayLike) -> NDArray[Any]:
@@ -124,15 +126,22 @@ class Episodes:
         )
 
     def reset(
-        self, seeds: Sequence[int | None] | None, chosen: NDArray[np.int64] | None = None
+        self,
+        seeds: Sequence[int | None] | None,
+        options: Mapping[str, Any] | None,
+        chosen: NDArray[np.int64] | None = None,
     ) -> Observations:
         """Begin a new episode in all slots, or some. A slot with no seed draws on as it was."""
         observations = self._new_observations() if chosen is None else self.observe()
         chosen = self._everyone if chosen is None else chosen
-        if seeds is not None:
-            seeded = [index for index in chosen.tolist() if seeds[index] is not None]
-            states = [whole_number("seed", seeds[index], 0, MAX_SEED) for index in seeded]
-            self._slots["episodes"]["state"][seeded] = np.array(states, np.uint64)
+        given = (
+            {} if seeds is None else {i: seeds[i] for i in chosen.tolist() if seeds[i] is not None}
+        )
+        states = [whole_number("seed", seed, 0, MAX_SEED) for seed in given.values()]
+        if options and options.get("maps") is not None:
+            self.set_maps(options["maps"], chosen)
+        if given:
+            self._slots["episodes"]["state"][list(given)] = np.array(states, np.uint64)
         self.restart(chosen, observations)
         self.started = True
         return observations

@@ -13,7 +13,7 @@ from tankarena.envs.observations.layout import Layout
 from tankarena.envs.options import RENDER_MODES, Setup
 from tankarena.envs.snapshot import Snapshot, raw
 from tankarena.jit import typed
-from tankarena.maps import MapChoice, find_maps
+from tankarena.maps import MapChoice
 from tankarena.render import Renderer, draw_text
 from tankarena.sim.constants import TICKS_PER_SECOND
 from tankarena.sim.describe import describe
@@ -66,7 +66,7 @@ class Interface:
 
         `slots` is an index, a list of them, or a boolean for each. Episodes in progress go on.
         """
-        self._episodes.set_maps(find_maps(maps), slots)
+        self._episodes.set_maps(maps, slots)
 
     def snapshot(self) -> Snapshot:
         """Return an exact, picklable copy of the game in progress, for `restore`."""

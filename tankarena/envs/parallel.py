@@ -72,8 +72,8 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Seen, Infos]:
-        """Begin an episode. One seed settles this and all later ones."""
-        return self._arrive(self._episodes.reset([seed]))
+        """Begin an episode. A seed, or `options["maps"]`, holds for this and all later ones."""
+        return self._arrive(self._episodes.reset([seed], options))
 
     def step(
         self, actions: Mapping[str, Any]

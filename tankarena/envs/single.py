@@ -40,11 +40,11 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Begin an episode. One seed settles this and all later ones."""
+        """Begin an episode. A seed, or `options["maps"]`, holds for this and all later ones."""
         drawn = seed
         if seed is None and self.np_random is not self._seeded_from:  # new, or set by the user
             drawn = int(self.np_random.integers(1 << 63))
-        observations = self._episodes.reset([drawn])
+        observations = self._episodes.reset([drawn], options)
         super().reset(seed=None if seed is None else int(seed))
         return self._arrive(observations)
 

@@ -70,3 +70,14 @@ def turret(layout):
         return 5 + wanted * turning * (obs[..., layout["tanks.0.visible"]] > 0)
 
     return act
+
+
+def lively(scenario, battles, **options):
+    """Yield an env and all its seats' observations, as hunters play it."""
+    bots = tankarena.BatchEnv(scenario, battles, seats={"all": "hunter"}, **options)
+    viewer = tankarena.BatchEnv(scenario, battles, seats={"all": None}, **options)
+    bots.reset(seed=0)
+    for step in range(1400):
+        ended = bots.step(np.empty((battles, 0), int))[2]
+        if step % 11 == 0 or ended.any():
+            yield viewer, viewer.restore(bots.snapshot())[0]

@@ -5,7 +5,7 @@ import tankarena
 from tankarena.jit import members
 from tankarena.maps.terrain import KINDS
 from tankarena.sim.terrain import standing_pieces
-from tests.envs.helpers import SCENARIOS, battle_of, field_of, look, place, random_actions
+from tests.envs.helpers import SCENARIOS, battle_of, field_of, lively, look, place, random_actions
 
 UNITS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 CLASSES = {"repair": 0, "star": 0, "rebirth": 0, "experience": 2}
@@ -15,17 +15,6 @@ VARIED_RULES = [
     {"reload": 0, "respawn_delay": 0, "spawn_shield": 0, "ranking": "damage", "duration": 40},
     {"reload": 10, "respawn_delay": 60, "points_to_win": 1},
 ]
-
-
-def lively(scenario, battles, **options):
-    """Yield an env and all its seats' observations, as hunters play it."""
-    bots = tankarena.BatchEnv(scenario, battles, seats={"all": "hunter"}, **options)
-    viewer = tankarena.BatchEnv(scenario, battles, **options)
-    bots.reset(seed=0)
-    for step in range(1400):
-        ended = bots.step(np.empty((battles, 0), int))[2]
-        if step % 11 == 0 or ended.any():
-            yield viewer, viewer.restore(bots.snapshot())[0]
 
 
 def plain_features(env, seat):
@@ -145,8 +134,9 @@ def test_every_feature_varies():
     assert [name for name, index in env.feature_layout.items() if spread[index] == 0] == []
 
 
-def test_blue_sees_and_acts_as_red_would_on_the_turned_field():
-    env = tankarena.BatchEnv("Teams", maps="defense-1", rules={"bonuses": False, "lives": 1})
+@pytest.mark.parametrize("scenario", ["Teams", "Siege", "Flags"])
+def test_blue_sees_and_acts_as_red_would_on_the_turned_field(scenario):
+    env = tankarena.BatchEnv(scenario, maps="defense-1", rules={"bonuses": False, "lives": 1})
     env.reset(seed=0)
     for seat, red in enumerate(env.describe()["tanks"][:3]):
         place(env, 3 + seat, x=240 - red["x"], y=240 - red["y"])

@@ -22,7 +22,32 @@ def test_the_default_is_zero_sum_between_teams_and_a_weighted_sum_of_events():
         np.testing.assert_allclose(rewards, weighted, atol=1e-6)
         np.testing.assert_allclose(rewards.sum(axis=1), 0, atol=1e-5)
         totals = {name: totals[name] + events[name].sum() for name in totals}
+    assert all(total for name, total in totals.items() if not name.startswith(("base", "flags")))
+
+
+@pytest.mark.parametrize(
+    ("scenario", "events"),
+    [
+        ("Siege", ["base_damage_dealt", "base_damage_taken"]),
+        ("Flags", ["flags_taken", "flags_lost", "flags_delivered"]),
+    ],
+)
+def test_objectives_are_paid_zero_sum_and_less_than_the_result(scenario, events):
+    bots = tankarena.BatchEnv(scenario, 8, seats={"all": "hunter"})
+    viewer = tankarena.BatchEnv(scenario, 8)
+    bots.reset(seed=0)
+    totals, returns, results = dict.fromkeys(events, 0), np.zeros((8, 6)), []
+    for _ in range(1500):
+        ended = bots.step(np.empty((8, 0), int))[2]
+        info = viewer.restore(bots.snapshot())[1]
+        rewards = viewer._episodes.reports["reward"]
+        np.testing.assert_allclose(rewards.sum(axis=1), 0, atol=1e-9)
+        totals = {name: total + viewer.events()[name].sum() for name, total in totals.items()}
+        returns += rewards
+        results += (info["result"][ended] * returns[ended])[info["result"][ended] != 0].tolist()
+        returns[ended] = 0
     assert all(totals.values())
+    assert min(results) > 0.8
 
 
 def test_a_shared_kill_is_zero_sum_too():
