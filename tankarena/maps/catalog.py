@@ -11,13 +11,12 @@ OneMap = str | os.PathLike[str] | Map
 MapChoice = OneMap | Sequence[OneMap]
 
 
-def find_maps(choice: MapChoice) -> tuple[Map, ...]:
+def find_maps(choice: MapChoice) -> list[Map]:
     """Resolve a built-in name, a path, a `Map`, or a list of those."""
-    choice = builtin_names() if choice == "train" else choice
     maps = [_find(item) for item in (choice if isinstance(choice, list | tuple) else [choice])]
     if not maps:
         raise ValueError("maps: The list is empty.")
-    return tuple(maps)
+    return maps
 
 
 def _find(item: object) -> Map:
