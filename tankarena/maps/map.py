@@ -9,14 +9,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from tankarena.checks import choose
 from tankarena.files import atomic_path
 from tankarena.maps.reading import read_map_file
 from tankarena.maps.schema import FORMAT, Bases, MapFile, Point, Spawns, Style, half_squares
-from tankarena.maps.terrain import STOPS_TANKS, Grid, to_grid, to_rows
-from tankarena.maps.validation import check_playable, clear_of, reachable
+from tankarena.maps.terrain import Grid, to_grid, to_rows
+from tankarena.maps.validation import check_playable, free_squares
 
 _BUILTIN = Path(__file__).with_name("builtin")
 
@@ -30,7 +28,7 @@ class Map:
 
     def __init__(self, file: MapFile) -> None:
         if not isinstance(file, MapFile):
-            raise TypeError("Make a Map with Map.load, Map.builtin or Map.from_dict.")
+            raise TypeError("Make a Map with Map.load, Map.builtin, Map.from_dict or MapBuilder.")
         self._file = file
         self._grid = to_grid(file.terrain)
         check_playable(file, self._grid)
@@ -42,6 +40,24 @@ class Map:
             return cls(MapFile.parse(data))
         except ValueError as error:
             raise MapError(str(error)) from None
+
+    @classmethod
+    def from_trusted_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Like `from_dict` but with no checks, so only for data that `to_dict` gave."""
+        spawns = {team: tuple(map(tuple, points)) for team, points in data["spawns"].items()}
+        bases = {team: tuple(point) for team, point in data.get("bases", {}).items()}
+        field = cls.__new__(cls)
+        field._grid = to_grid(data["terrain"])
+        field._file = MapFile.model_construct(
+            name=data.get("name", ""),
+            style=data.get("style"),
+            terrain=tuple(data["terrain"]),
+            spawns=Spawns.model_construct(None, **spawns),
+            bases=Bases.model_construct(None, **bases),
+            flags=tuple(map(tuple, data.get("flags", ()))),
+            bonuses=tuple(map(tuple, data.get("bonuses", ()))),
+        )
+        return field
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -100,19 +116,20 @@ class Map:
         """The flag points."""
         return self._file.flags
 
-    @functools.cached_property
+    @property
     def bonus_points(self) -> tuple[Point, ...]:
-        """Where bonuses appear: the listed points, or else every free square within reach."""
-        if self._file.bonuses:
-            return self._file.bonuses
-        start = (self.spawns.red + self.spawns.blue)[0]
-        spots = reachable(self._grid, start) & clear_of(self._grid, STOPS_TANKS)
-        return tuple((float(x), float(y)) for y, x in np.argwhere(spots[::2, ::2]))
+        """Where bonuses appear: the listed points, or else the `free_squares`."""
+        return self._file.bonuses or self.free_squares
+
+    @functools.cached_property
+    def free_squares(self) -> tuple[Point, ...]:
+        """Every whole square that is free and within reach, counting brick as breakable."""
+        return free_squares(self._grid, (self.spawns.red + self.spawns.blue)[0])
 
     @functools.cached_property
     def id(self) -> str:
         """A hash of the playable content, whatever its name, spelling, order or resolution."""
-        bases = ([base] if base else [] for _, base in self.bases)
+        bases = ([base] if base else [] for base in (self.bases.red, self.bases.blue))
         lists = (self.spawns.red, self.spawns.blue, *bases, self.flags, self._file.bonuses)
         points = json.dumps([in_half_squares(points) for points in lists])
         return hashlib.sha256(self._grid.tobytes() + points.encode()).hexdigest()[:16]

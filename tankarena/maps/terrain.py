@@ -22,19 +22,34 @@ GROUND, SAND, ICE, BUSH, WATER, BRICK, STEEL, WALL = range(len(KINDS))
 
 STOPS_SHELLS = (BRICK, STEEL, WALL)
 STOPS_TANKS = (WATER, *STOPS_SHELLS)
+BARRIERS = (WATER, STEEL, WALL)  # what stops a tank that may shoot its way through brick
 
 Grid = NDArray[np.uint8]  # a kind for each half-square, indexed [y, x]
+Mask = NDArray[np.bool_]  # a choice of half-squares, indexed [y, x]
+
+_TO_KINDS = bytes.maketrans(GLYPHS.encode(), bytes(range(len(KINDS))))
+_TO_GLYPHS = bytes.maketrans(bytes(range(len(KINDS))), GLYPHS.encode())
+
+
+def to_kinds(rows: Sequence[str]) -> Grid:
+    """Turn equally long rows of glyphs into an array with a kind for each glyph."""
+    kinds = "".join(rows).encode().translate(_TO_KINDS)
+    return np.frombuffer(kinds, np.uint8).reshape(len(rows), -1)
+
+
+def enlarged(kinds: Grid, scale: int) -> Grid:
+    """Return a copy in which each entry has become `scale` by `scale` of them."""
+    return kinds.repeat(scale, axis=1).repeat(scale, axis=0) if scale > 1 else kinds.copy()
 
 
 def to_grid(rows: Sequence[str]) -> Grid:
     """Turn rows of glyphs, for squares or half-squares, into a grid."""
-    kinds = np.array([[GLYPHS.index(glyph) for glyph in row] for row in rows], np.uint8)
-    scale = HALF_SQUARES // len(rows)
-    return kinds.repeat(scale, axis=0).repeat(scale, axis=1)
+    return enlarged(to_kinds(rows), HALF_SQUARES // len(rows))
 
 
 def to_rows(grid: Grid) -> list[str]:
     """Turn a grid into rows of glyphs: for whole squares, if that loses nothing."""
     squares = grid[::2, ::2]
-    whole = np.array_equal(squares.repeat(2, axis=0).repeat(2, axis=1), grid)
-    return ["".join(GLYPHS[kind] for kind in row) for row in (squares if whole else grid)]
+    kinds = squares if np.array_equal(enlarged(squares, 2), grid) else grid
+    glyphs, side = kinds.tobytes().translate(_TO_GLYPHS).decode(), len(kinds)
+    return [glyphs[start : start + side] for start in range(0, len(glyphs), side)]

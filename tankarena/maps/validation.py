@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.maps.schema import MapFile, Point, half_squares
-from tankarena.maps.terrain import KINDS, STEEL, STOPS_TANKS, WALL, WATER, Grid
+from tankarena.maps.spots import Bits, flood, spots_at, spots_clear_of, to_mask, whole_squares
+from tankarena.maps.terrain import BARRIERS, KINDS, STOPS_TANKS, Grid
 
 Spots = NDArray[np.bool_]  # [y, x] of a hull's top-left corner, in half-squares
 
@@ -16,11 +17,12 @@ def check_playable(file: MapFile, grid: Grid) -> None:
     if not file.spawns.red and not file.spawns.blue:
         raise ValueError("spawns: There must be at least one spawn point.")
     points = file.points()
+    free = spots_clear_of(grid, STOPS_TANKS)
     for place, point in points.items():
-        y, x = _spot(point)
-        for kind in grid[y : y + 2, x : x + 2].flat:
-            if kind in STOPS_TANKS:
-                raise ValueError(f"{place}: {_show(point)} lies on {KINDS[kind]}.")
+        if not free & spots_at(point):
+            x, y = half_squares(point)
+            kind = next(kind for kind in grid[y : y + 2, x : x + 2].flat if kind in STOPS_TANKS)
+            raise ValueError(f"{place}: {_show(point)} lies on {KINDS[kind]}.")
 
     homes = [item for item in points.items() if item[0].startswith(("spawns", "bases"))]
     for (other_place, other), (place, point) in itertools.combinations(homes, 2):
@@ -28,9 +30,9 @@ def check_playable(file: MapFile, grid: Grid) -> None:
             raise ValueError(f"{place}: {_show(point)} overlaps {other_place}.")
 
     first_place, first = homes[0]
-    reached = reachable(grid, first)
+    reached = _within_reach(grid, first)
     for place, point in points.items():
-        if not reached[_spot(point)]:
+        if not reached & spots_at(point):
             raise ValueError(
                 f"{place}: No tank can get to {_show(point)} from {first_place}, "
                 "even by shooting through brick."
@@ -39,30 +41,21 @@ def check_playable(file: MapFile, grid: Grid) -> None:
 
 def clear_of(grid: Grid, kinds: tuple[int, ...]) -> Spots:
     """Find the spots where a hull touches none of `kinds`."""
-    clear = ~np.isin(grid, kinds)
-    return clear[:-1, :-1] & clear[:-1, 1:] & clear[1:, :-1] & clear[1:, 1:]
+    return to_mask(spots_clear_of(grid, kinds))[:-1, :-1]
 
 
 def reachable(grid: Grid, start: Point) -> Spots:
     """Find the spots that a hull can get to from `start`, counting brick as breakable."""
-    passable = clear_of(grid, (WATER, STEEL, WALL))
-    reached = np.zeros_like(passable)
-    reached[_spot(start)] = True
-    while True:
-        grown = reached.copy()
-        grown[1:] |= reached[:-1]
-        grown[:-1] |= reached[1:]
-        grown[:, 1:] |= reached[:, :-1]
-        grown[:, :-1] |= reached[:, 1:]
-        grown &= passable
-        if np.array_equal(grown, reached):
-            return reached
-        reached = grown
+    return to_mask(_within_reach(grid, start))[:-1, :-1]
 
 
-def _spot(point: Point) -> tuple[int, int]:
-    x, y = half_squares(point)
-    return y, x
+def free_squares(grid: Grid, start: Point) -> tuple[Point, ...]:
+    """List the whole squares that are `reachable` and that a hull can stand on as they are."""
+    return whole_squares(_within_reach(grid, start) & spots_clear_of(grid, STOPS_TANKS))
+
+
+def _within_reach(grid: Grid, start: Point) -> Bits:
+    return flood(spots_at(start), spots_clear_of(grid, BARRIERS))
 
 
 def _show(point: Point) -> str:
