@@ -5,27 +5,55 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tankarena.checks import unknown
+from tankarena.maps.generators import generate_by_name
 from tankarena.maps.map import Map, builtin_names
+from tankarena.maps.pools import POOL_NAMES, load_pool
 
-OneMap = str | os.PathLike[str] | Map
-MapChoice = OneMap | Sequence[OneMap]
+OneChoice = str | os.PathLike[str] | Map
+MapChoice = OneChoice | Sequence[OneChoice]
 
 
-def find_maps(choice: MapChoice) -> list[Map]:
-    """Resolve a built-in name, a path, a `Map`, or a list of those."""
-    maps = [_find(item) for item in (choice if isinstance(choice, list | tuple) else [choice])]
-    if not maps:
+def find_maps(choice: MapChoice) -> tuple[Map, ...]:
+    """Resolve a `Map`, a name, a map file, a folder of JSON map files, or a list of those.
+
+    A name is that of a pool ("train"), a named map ("open-1") or a generated one ("open-seed-7"),
+    in any letter case. It comes before a path with the same spelling, unless that is a `Path`.
+    """
+    items = choice if isinstance(choice, list | tuple) else [choice]
+    if not items:
         raise ValueError("maps: The list is empty.")
-    return maps
+    return tuple(field for item in items for field in _find(item))
 
 
-def _find(item: object) -> Map:
+def _find(item: object) -> tuple[Map, ...]:
     if isinstance(item, Map):
-        return item
+        return (item,)
     if not isinstance(item, str | os.PathLike):
         raise ValueError(f"maps: Expected a name, a path or a Map, not {item!r:.60}.")
-    if item in builtin_names():
-        return Map.builtin(item)
-    if not Path(item).is_file():
-        raise ValueError(f"{unknown('map', str(item), builtin_names())} Or give a file's path.")
-    return Map.load(item)
+    if isinstance(item, str) and (named := _find_by_name(item.strip().lower())):
+        return named
+    if Path(item).is_file():
+        return (Map.load(item),)
+    if item and Path(item).is_dir():  # pathlib takes "" for the current folder
+        return _load_folder(Path(item))
+    names = [*POOL_NAMES, *builtin_names()]
+    raise ValueError(
+        f"{unknown('map', str(item), names)} "
+        "Or give a generated map's name, such as 'islands-seed-7', or a file's or folder's path."
+    )
+
+
+def _find_by_name(name: str) -> tuple[Map, ...]:
+    if name in POOL_NAMES:
+        return load_pool(name)
+    if field := generate_by_name(name):
+        return (field,)
+    return (Map.builtin(name),) if name in builtin_names() else ()
+
+
+def _load_folder(folder: Path) -> tuple[Map, ...]:
+    visible = (path for path in folder.iterdir() if not path.name.startswith("."))
+    paths = [path for path in visible if path.suffix.lower() == ".json" and path.is_file()]
+    if not paths:
+        raise ValueError(f"maps: The folder {folder} has no .json files.")
+    return tuple(map(Map.load, sorted(paths, key=lambda path: path.name)))
