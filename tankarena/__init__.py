@@ -7,7 +7,7 @@ from tankarena.envs.registry import register as _register
 from tankarena.envs.registry import register_scenario
 from tankarena.envs.scenarios import SCENARIOS, Scenario
 from tankarena.envs.snapshot import Snapshot
-from tankarena.maps import Map, MapError
+from tankarena.maps import Map, MapBuilder, MapError, find_maps, generate_map
 from tankarena.render import write_video
 from tankarena.sim.rules import Rules, TankClass
 from tankarena.sim.state import EVENTS
@@ -18,12 +18,15 @@ __all__ = [
     "SCENARIOS",
     "BatchEnv",
     "Map",
+    "MapBuilder",
     "MapError",
     "Rules",
     "Scenario",
     "Snapshot",
     "TankClass",
     "env",
+    "find_maps",
+    "generate_map",
     "parallel_env",
     "register_scenario",
     "write_video",

@@ -12,9 +12,11 @@ from tankarena.maps.pools import POOL_NAMES, load_pool
 OneChoice = str | os.PathLike[str] | Map
 MapChoice = OneChoice | Sequence[OneChoice]
 
+_NOT_MAPS = (".md", ".png", ".jpg", ".gif", ".mp4")
+
 
 def find_maps(choice: MapChoice) -> tuple[Map, ...]:
-    """Resolve a `Map`, a name, a map file, a folder of JSON map files, or a list of those.
+    """Resolve a `Map`, a name, a map file, a folder of map files, or a list of those.
 
     A name is that of a pool ("train"), a named map ("open-1") or a generated one ("open-seed-7"),
     in any letter case. It comes before a path with the same spelling, unless that is a `Path`.
@@ -35,7 +37,7 @@ def _find(item: object) -> tuple[Map, ...]:
     if Path(item).is_file():
         return (Map.load(item),)
     if item and Path(item).is_dir():  # pathlib takes "" for the current folder
-        return _load_folder(Path(item))
+        return tuple(map(Map.load, files_in(Path(item))))
     names = [*POOL_NAMES, *builtin_names()]
     raise ValueError(
         f"{unknown('map', str(item), names)} "
@@ -51,9 +53,13 @@ def _find_by_name(name: str) -> tuple[Map, ...]:
     return (Map.builtin(name),) if name in builtin_names() else ()
 
 
-def _load_folder(folder: Path) -> tuple[Map, ...]:
-    visible = (path for path in folder.iterdir() if not path.name.startswith("."))
-    paths = [path for path in visible if path.suffix.lower() == ".json" and path.is_file()]
+def files_in(folder: Path) -> list[Path]:
+    """List a folder's files, but for hidden ones, notes and pictures. Stages often have no suffix."""
+    paths = [
+        path
+        for path in sorted(folder.iterdir(), key=lambda path: path.name)
+        if path.is_file() and not path.name.startswith(".") and path.suffix.lower() not in _NOT_MAPS
+    ]
     if not paths:
-        raise ValueError(f"maps: The folder {folder} has no .json files.")
-    return tuple(map(Map.load, sorted(paths, key=lambda path: path.name)))
+        raise ValueError(f"maps: The folder {folder} has no map files.")
+    return paths

@@ -67,7 +67,8 @@ def test_every_objective_feature_varies():
         layout = runs[0][0].feature_layout
         names |= {name for name in layout if name.startswith(("bases", "flags"))}
         varied |= {name for name, index in layout.items() if spread[index]}
-    assert names - varied <= {"flags.2.with_self", "flags.1.with_self"}  # its own is the nearest
+    # There is always a flag, and a carrier's own is the nearest.
+    assert names - varied == {"flags.0.present", "flags.1.with_self", "flags.2.with_self"}
 
 
 @pytest.mark.parametrize("seat", [0, 3])

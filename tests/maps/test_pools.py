@@ -75,7 +75,7 @@ def test_the_name_that_an_env_reports_finds_the_map_again():
 
 
 def test_a_folder_gives_its_map_files_in_order_of_name(tmp_path):
-    with pytest.raises(ValueError, match=r"has no \.json files"):
+    with pytest.raises(ValueError, match="has no map files"):
         find_maps(tmp_path)
     fields = generate_map("open", 1), generate_map("open", 2)
     fields[1].save(tmp_path / "b.JSON")
