@@ -8,15 +8,15 @@ import sys
 import numpy as np
 import pytest
 
+from tankarena.art.images import rgba
+from tankarena.art.palette import LIVERIES, PALETTE
 from tankarena.jit import typed
 from tankarena.maps import builtin_names, find_maps
 from tankarena.maps.terrain import BRICK, BUSH, GROUND, ICE, KINDS, PIECES, SAND, STEEL, WATER
 from tankarena.render import Renderer, draw_text
-from tankarena.render.art.palette import LIVERIES, PALETTE
-from tankarena.render.images import rgba
 from tankarena.render.scoreboard import read_scoreboard
 from tankarena.render.sprites import build_sheets
-from tankarena.sim.constants import BONUS_KINDS, LAST_SPOT, STAR
+from tankarena.sim.constants import BONUS_KINDS, KILLS, LAST_SPOT, STAR
 from tankarena.sim.opening import Lineup, prepare_opening
 from tankarena.sim.rules import Rules
 from tankarena.sim.state import Battle
@@ -31,7 +31,7 @@ def stage(kind=GROUND, lineup=DUEL, **rules):
     """Return an array of one battle and its view, with a patch of `kind` around the first tank."""
     array = Battle.zeros(1)
     battle = typed(array, Battle)[0]
-    prepare_opening(battle, lineup, Rules(**rules), find_maps("open-1")[0])
+    prepare_opening(battle, lineup, Rules(**rules), KILLS)
     grid = np.zeros((32, 32), np.uint8)
     grid[10:16, 10:16] = kind
     lay_terrain(battle.terrain, grid)
@@ -212,7 +212,8 @@ def test_a_picture_is_fresh_and_depends_only_on_the_record():
     maps = find_maps(builtin_names())
     batch = Battle.zeros(len(maps))
     for battle, field in zip(typed(batch, Battle), maps, strict=True):
-        prepare_opening(battle, DUEL, Rules(), field)
+        prepare_opening(battle, DUEL, Rules(), KILLS)
+        lay_terrain(battle.terrain, field.terrain)
     record, renderer = batch.tobytes(), Renderer(DUEL, [False, True], 256, hud=False)
     pictures = [renderer.draw(batch[slot : slot + 1]) for slot in range(len(maps))]
     kept = copy.deepcopy(pictures)

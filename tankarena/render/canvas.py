@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.art.images import Image
 from tankarena.jit import each, inline, kernel
 from tankarena.jit.blocks import BLOCK, load, store
 from tankarena.maps.terrain import FIELD
-from tankarena.render.images import Image
 from tankarena.render.sprites import SHEETS, build_sheets
 
 Words = NDArray[np.int32]  # flat

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from tankarena.art.landscape import SHADOW, WATER_FRAMES
 from tankarena.jit import inline, members
 from tankarena.jit.blocks import BLOCK, load, store
 from tankarena.maps.terrain import PIECE, PIECES
 from tankarena.render.canvas import ROW_WORDS, WORD, Words, as_words
-from tankarena.render.scenery import PICTURE_WORDS, WATER_FRAMES, Scenery
+from tankarena.render.scenery import PICTURE_WORDS, Scenery
 from tankarena.sim.state import Battle
 
 _PIECE_WORDS = 3 * PIECE // WORD
 _TICKS_PER_WAVE = 5
-_SHADOW = 2  # cells, down and to the right
 _ONE = np.uint64(1)
 
 
@@ -19,9 +19,9 @@ def _shadow_masks() -> Words:
     """Tabulate a piece's shaded bytes, by which of its neighbours stand: left, above, between."""
     masks = np.zeros((8, PIECE, PIECE, 3), np.uint8)
     for neighbours, mask in enumerate(masks):
-        mask[_SHADOW:, :_SHADOW] = neighbours & 1
-        mask[:_SHADOW, _SHADOW:] = neighbours >> 1 & 1
-        mask[:_SHADOW, :_SHADOW] = neighbours >> 2
+        mask[SHADOW:, :SHADOW] = neighbours & 1
+        mask[:SHADOW, SHADOW:] = neighbours >> 1 & 1
+        mask[:SHADOW, :SHADOW] = neighbours >> 2
     return as_words(masks * np.uint8(255))
 
 

@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 
+from tankarena.art.images import Art, Image, filled, lettering, overlay, paint
+from tankarena.art.palette import LIVERIES
 from tankarena.maps.terrain import FIELD
-from tankarena.render.art.palette import LIVERIES
-from tankarena.render.images import Art, Image, filled, lettering, overlay, paint
 from tankarena.render.scoreboard import Scoreboard
 
 # Sizes in cells. The height makes a 16th of the field, so common sizes scale it exactly.

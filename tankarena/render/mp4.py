@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tankarena.render.images import Image
+from tankarena.art.images import Image
 
 _ENCODER_OPTIONS = {
     "preset": "veryfast",

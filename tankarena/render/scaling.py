@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.art.images import Image
 from tankarena.jit import each, entry_point
 from tankarena.maps.terrain import FIELD
-from tankarena.render.images import Image
 
 
 def scale_into(target: Image, source: Image) -> None:

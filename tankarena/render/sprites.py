@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tankarena.render.art import bonuses, effects, units
-from tankarena.render.art.palette import LIVERIES, Livery
-from tankarena.render.images import (
+from tankarena.art import bonuses, effects, units
+from tankarena.art.images import (
     Art,
     Image,
     filled,
@@ -17,6 +16,7 @@ from tankarena.render.images import (
     paint,
     recolour,
 )
+from tankarena.art.palette import LIVERIES, Livery
 from tankarena.sim import constants
 from tankarena.sim.constants import FACINGS, HULL
 

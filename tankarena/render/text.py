@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from tankarena.art.images import rgba
+from tankarena.art.palette import LIVERIES, PALETTE
 from tankarena.maps.terrain import GROUND, HALF_SQUARE, HALF_SQUARES, STOPS_SHELLS
-from tankarena.render.art.palette import LIVERIES, PALETTE
-from tankarena.render.images import rgba
 from tankarena.render.scoreboard import read_scoreboard
 from tankarena.sim.constants import BONUS_KINDS, NO_BONUS, SHELL
 from tankarena.sim.lineup import Lineup

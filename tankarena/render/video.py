@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.art.images import Image
 from tankarena.checks import choose, whole_number
 from tankarena.files import atomic_path
 from tankarena.render.gif import write_gif
-from tankarena.render.images import Image
 from tankarena.render.mp4 import write_mp4
 from tankarena.sim.constants import TICKS_PER_SECOND
 

@@ -5,8 +5,8 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.render.art.font import FONT
-from tankarena.render.art.palette import PALETTE, Livery
+from tankarena.art.font import FONT
+from tankarena.art.palette import PALETTE, Livery
 
 Art = NDArray[np.uint8]  # the ASCII codes of a frame's characters, indexed [y, x]
 Image = NDArray[np.uint8]  # indexed [y, x, channel]: RGBA for sprites, RGB for pictures
@@ -32,7 +32,8 @@ def rgba(colour: str) -> tuple[int, ...]:
 
 
 @functools.cache
-def _colour_table(livery: Livery | None) -> NDArray[np.uint8]:
+def colour_table(livery: Livery | None = None) -> NDArray[np.uint8]:
+    """Return the RGBA of each ASCII code. The array is shared: leave it be."""
     team = {"L": livery.light, "M": livery.main, "D": livery.dark} if livery else {}
     table = np.zeros((128, 4), np.uint8)
     for character, colour in (PALETTE | team).items():
@@ -42,7 +43,7 @@ def _colour_table(livery: Livery | None) -> NDArray[np.uint8]:
 
 def paint(art: Art, livery: Livery | None = None) -> Image:
     """Colour a frame."""
-    return _colour_table(livery).take(art, axis=0)
+    return colour_table(livery).take(art, axis=0)
 
 
 def overlay(below: Art, above: Art, x: int, y: int) -> None:
