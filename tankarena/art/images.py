@@ -1,11 +1,11 @@
-"""Turns text art into images, and combines them. Nothing here runs for every frame."""
+"""Turns text art into images, and combines, scales and encodes them."""
 
 import functools
+import io
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.art.font import FONT
 from tankarena.art.palette import PALETTE, Livery
 
 Art = NDArray[np.uint8]  # the ASCII codes of a frame's characters, indexed [y, x]
@@ -18,6 +18,14 @@ def frames_of(sheet: str) -> list[Art]:
     return [
         np.array([list(row.encode()) for row in frame], np.uint8)
         for frame in zip(*rows, strict=True)
+    ]
+
+
+def made_whole(quarters: str) -> list[Art]:
+    """Split a sheet of top-left quarters, and turn each four times into a whole frame."""
+    return [
+        np.block([[quarter, np.rot90(quarter, -1)], [np.rot90(quarter), np.rot90(quarter, 2)]])
+        for quarter in frames_of(quarters)
     ]
 
 
@@ -52,6 +60,13 @@ def overlay(below: Art, above: Art, x: int, y: int) -> None:
     np.copyto(below[y : y + height, x : x + width], above, where=above != ord("."))
 
 
+def blend(picture: Image, sprite: Image, x: int, y: int) -> None:
+    """Put an RGBA image on an RGB one that has room for it, with its top-left at (x, y)."""
+    below = picture[y : y + len(sprite), x : x + sprite.shape[1]]
+    alpha = sprite[..., 3:].astype(np.uint16)
+    below[:] = (sprite[..., :3] * alpha + below * (255 - alpha)) // 255
+
+
 def filled(height: int, width: int, character: str = ".") -> Art:
     """Make a frame of one character."""
     return np.full((height, width), ord(character), np.uint8)
@@ -62,16 +77,24 @@ def framed(art: Art, margin: int, character: str = ".") -> Art:
     return np.pad(art, margin, constant_values=ord(character))
 
 
-@functools.cache
-def _glyphs() -> dict[str, Art]:
-    return {
-        character: np.hstack([glyph, filled(len(glyph), 1)])
-        for characters, sheet in FONT.items()
-        for character, glyph in zip(characters, frames_of(sheet), strict=True)
-    }
+def enlarged(image: Image, factor: int) -> Image:
+    """Repeat each cell of art, or pixel of an image, `factor` times both ways."""
+    return image.repeat(factor, axis=1).repeat(factor, axis=0)
 
 
-def lettering(text: str, ink: str, scale: int = 1) -> Art:
-    """Set a line in capitals, in the colour that the character `ink` stands for."""
-    line = np.hstack([_glyphs()[character] for character in text.upper()])[:, :-1]
-    return recolour(line, "#", ink).repeat(scale, axis=0).repeat(scale, axis=1)
+def averaged_down(picture: Image, height: int, width: int) -> Image:
+    """Shrink a picture. From a whole multiple of its cells, edges stay sharp and none is lost."""
+    import PIL.Image  # slow to import
+
+    return np.array(
+        PIL.Image.fromarray(picture).resize((width, height), PIL.Image.Resampling.HAMMING)
+    )
+
+
+def png_bytes(picture: Image) -> bytes:
+    """Encode a picture as the contents of a PNG file."""
+    import PIL.Image
+
+    file = io.BytesIO()
+    PIL.Image.fromarray(picture).save(file, "png")
+    return file.getvalue()

@@ -152,8 +152,8 @@ def _unbitten(side: int) -> Area:
 
 @functools.cache
 def _foam(side: int, frame: int) -> Area:
-    y, x = np.ogrid[:side, :side]
-    return ((x + y) // 3 + frame) % WATER_FRAMES > 0
+    diagonals: NDArray[np.intp] = np.indices((side, side)).sum(axis=0)
+    return (diagonals // 3 + frame) % WATER_FRAMES > 0
 
 
 @functools.cache

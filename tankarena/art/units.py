@@ -1,24 +1,4 @@
-"""Tanks, shells and what they wear. Whatever has a facing is drawn facing up."""
-
-# 1, 2 and 3 are the links of the treads, which take turns to be lit.
-TANK = """
-......kkkk......
-......kwsk......
-.kk...ksgk...kk.
-k11kkkksgkkkk11k
-k22LLLksgkLLL22k
-k33LMMksgkMMM33k
-k11LMDDsgDDMM11k
-k22MDkLLLLkDM22k
-k33MkLLMMMMkM33k
-k11MkLMwLMMkM11k
-k22MkLMLMMDkM22k
-k33MkMMMMDDkM33k
-k11MDkDDDDkDM11k
-k22MMMMMMMMMM22k
-k33DDkDDDDkDD33k
-.kkkkkkkkkkkkkk.
-"""
+"""Wrecks, shells and what tanks wear. Whatever has a facing is drawn facing up."""
 
 WRECK = """
 ................

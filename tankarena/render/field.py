@@ -9,9 +9,12 @@ from tankarena.jit import each, entry_point, inline, members, typed
 from tankarena.maps.terrain import FIELD
 from tankarena.render import sprites
 from tankarena.render.canvas import Canvas, Words, stamp
+from tankarena.render.gauges import BAR_HEIGHT, blinks_out, draw_armor_bar
 from tankarena.render.ground import draw_terrain
+from tankarena.render.hulls import COMMON, HULL_NAMES, hull_of
+from tankarena.render.objectives import draw_flags, draw_sites
 from tankarena.render.scenery import Scenery
-from tankarena.render.sprites import ARMOR_STEPS, TREAD_FRAMES
+from tankarena.render.sprites import TREAD_FRAMES
 from tankarena.sim.constants import (
     BONUS_CLASSES,
     EXPOSED_AFTER_SHOT,
@@ -24,15 +27,14 @@ from tankarena.sim.constants import (
 from tankarena.sim.state import Battle, Bonus, Tank
 
 _TURNS = len(FACINGS)
+_SPECIAL_HULLS = len(HULL_NAMES) - 1  # all but the first
 _BONUS_PLACES = len(BONUS_CLASSES)
 
 # Times in ticks.
-_WARNING = 3 * SECOND  # a bonus blinks for this long before it goes
 _WRECK_STAYS = 2 * SECOND
 _EXPLOSION_FRAME = 2
 
 # Sizes in cells.
-_BAR_HEIGHT = 4
 _STAR_HEIGHT = 5
 _LABEL_HEIGHT = 7
 _STAR_STEP = 4
@@ -53,17 +55,19 @@ def draw_field(
     canvas = Canvas(pixels, scenery.leaves, frame_counts, boxes, inks)
     tanks, now = battle.tanks, battle.tick
     draw_terrain(pixels, scenery, battle)
+    draw_sites(canvas, battle)
     for seat in each(battle.terms.tank_count):
         _draw_wreck(canvas, tanks[seat], now)
     for place in each(_BONUS_PLACES):
         _draw_bonus(canvas, battle.bonuses[place])
     for seat in members(tanks.alive):
-        _draw_tank(canvas, tanks[seat], now)
+        _draw_tank(canvas, tanks[seat], hull_of(battle.terms, tanks[seat]), now)
     for row in members(battle.shells.live):
         shell = battle.shells[row]
         stamp(canvas, sprites.SHELL, shell.team * _TURNS + shell.facing, shell.x, shell.y, True)
     for seat in each(battle.terms.tank_count):
         _draw_blasts(canvas, tanks[seat], now)
+    draw_flags(canvas, battle)
     for seat in members(tanks.alive):
         _draw_status(canvas, tanks[seat], cpu_seats >> seat & 1 == 1)
 
@@ -76,19 +80,17 @@ def _draw_wreck(canvas: Canvas, tank: Tank, now: int) -> None:
 
 @inline
 def _draw_bonus(canvas: Canvas, bonus: Bonus) -> None:
-    blinked_out = bonus.stays < _WARNING and bonus.stays // 3 % 2 == 1
-    if bonus.kind != NO_BONUS and not blinked_out:
+    if bonus.kind != NO_BONUS and not blinks_out(bonus.stays, bonus.stays):
         aglow = bonus.stays % SECOND < 3
         stamp(canvas, sprites.BONUS, 2 * (bonus.kind - 1) + aglow, bonus.x, bonus.y, True)
 
 
 @inline
-def _draw_tank(canvas: Canvas, tank: Tank, now: int) -> None:
+def _draw_tank(canvas: Canvas, tank: Tank, hull: int, now: int) -> None:
     x, y, facing = tank.x, tank.y, tank.facing
     if tank.haste:
         stamp(canvas, sprites.EXHAUST, now % 2 * _TURNS + facing, x, y, True)
-    tread = (x + y) // TANK_PACE % TREAD_FRAMES  # so treads move only when the tank does
-    stamp(canvas, sprites.TANK, (tank.team * TREAD_FRAMES + tread) * _TURNS + facing, x, y, True)
+    _draw_hull(canvas, tank, hull)
     if tank.flight:
         stamp(canvas, sprites.WINGS, now // 3 % 2 * _TURNS + facing, x, y, True)
     since_shot = EXPOSED_AFTER_SHOT - tank.exposed
@@ -99,6 +101,17 @@ def _draw_tank(canvas: Canvas, tank: Tank, now: int) -> None:
     if tank.shield or tank.spawn_shield:
         sheet = sprites.SHIELD if tank.shield else sprites.SPAWN_SHIELD
         stamp(canvas, sheet, now // 2 % canvas.frame_counts[sheet], x, y, True)
+
+
+@inline
+def _draw_hull(canvas: Canvas, tank: Tank, hull: int) -> None:
+    """Draw the tank itself. Bush does not veil one that has a flag, as it cannot hide."""
+    sheet, look = sprites.TANK, tank.team
+    if hull != COMMON:
+        sheet, look = sprites.SPECIAL_TANK, tank.team * _SPECIAL_HULLS + hull - 1
+    tread = (tank.x + tank.y) // TANK_PACE % TREAD_FRAMES  # so treads move only when the tank does
+    frame = (look * TREAD_FRAMES + tread) * _TURNS + tank.facing
+    stamp(canvas, sheet, frame, tank.x, tank.y, not tank.carrying)
 
 
 @inline
@@ -116,13 +129,12 @@ def _draw_blasts(canvas: Canvas, tank: Tank, now: int) -> None:
 @inline
 def _draw_status(canvas: Canvas, tank: Tank, is_cpu: bool) -> None:
     """Draw armor and stars below a tank, and its label above. All stay inside the field."""
-    height = _BAR_HEIGHT + (_STAR_HEIGHT - 1 if tank.stars else 0)  # they share an outline
+    height = BAR_HEIGHT + (_STAR_HEIGHT - 1 if tank.stars else 0)  # they share an outline
     top = min(tank.y + HULL, FIELD - height)
-    steps = -(-ARMOR_STEPS * tank.armor // tank.full_armor)  # rounded up: the living show some
-    stamp(canvas, sprites.ARMOR_BAR, max(0, min(steps, ARMOR_STEPS)), tank.x, top, False)
+    draw_armor_bar(canvas, tank.armor, tank.full_armor, tank.x, top)
     left = tank.x + (HULL - _STAR_STEP * tank.stars) // 2
     for star in each(tank.stars):
-        stamp(canvas, sprites.STAR, 0, left + star * _STAR_STEP, top + _BAR_HEIGHT - 1, False)
+        stamp(canvas, sprites.STAR, 0, left + star * _STAR_STEP, top + BAR_HEIGHT - 1, False)
     if is_cpu:
         above = tank.y - _LABEL_HEIGHT - 1
         stamp(canvas, sprites.CPU_LABEL, 0, tank.x, above if above >= 0 else top + height, False)

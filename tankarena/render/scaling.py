@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.art.images import Image
+from tankarena.art.images import Image, averaged_down
 from tankarena.jit import each, entry_point
 from tankarena.maps.terrain import FIELD
 
@@ -15,13 +15,9 @@ def scale_into(target: Image, source: Image) -> None:
     if width == factor * FIELD:
         _enlarge(target.reshape(height, -1), source.reshape(len(source), -1), factor)
         return
-    import PIL.Image  # only these sizes need it
-
-    # Averaging down from a whole multiple keeps edges sharp, and skips no cell.
     large = np.empty((len(source) * factor, FIELD * factor, 3), np.uint8)
     scale_into(large, source)
-    resized = PIL.Image.fromarray(large).resize((width, height), PIL.Image.Resampling.HAMMING)
-    target[:] = np.asarray(resized)
+    target[:] = averaged_down(large, height, width)
 
 
 @entry_point

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.art.images import colour_table
+from tankarena.art.images import colour_table, enlarged
 from tankarena.art.landscape import WATER_FRAMES, Landscape
 from tankarena.art.palette import LEAF_COVER
 from tankarena.jit import Record, entry_point, typed
@@ -30,7 +30,7 @@ class Scenery(Record):
 def scenery_for(kinds: bytes) -> NDArray[Any]:
     """Return an array of one `Scenery`, given the bytes of a map's grid."""
     grid = np.frombuffer(kinds, np.uint8).reshape(HALF_SQUARES, HALF_SQUARES)
-    landscape = Landscape(grid.repeat(HALF_SQUARE, axis=1).repeat(HALF_SQUARE, axis=0), KINDS)
+    landscape = Landscape(enlarged(grid, HALF_SQUARE), KINDS)
     colours, cover = _tables()
     array = Scenery.zeros(1)
     scenery = typed(array, Scenery)[0]
