@@ -1,9 +1,13 @@
+import json
 import sys
+from pathlib import Path
 
 import av
+import numpy as np
 import pytest
 from PIL import Image
 
+from tankarena import find_maps, generate_map
 from tankarena.cli import main
 from tests.envs.helpers import field_of
 
@@ -67,6 +71,12 @@ def test_run_films_the_same_battle(tankarena_command):
         ("run --rule duration", "NAME=VALUE"),
         ("run --rule duration=-1", "duration"),
         ("run --teams two", "2v3"),
+        ("maps show train", "1,024 maps"),
+        ("maps list --picture a.jpg", ".png"),
+        ("maps generate island", "Did you mean 'islands'?"),
+        ("maps generate open --count 2 -o a.json", "must be a folder"),
+        ("maps generate open --picture missing/a.png", "folder does not exist"),
+        ("maps import nowhere", "nowhere"),
         ("run --seed -1", "seed must be"),
         ("run --video a.avi", ".mp4"),
         ("run --video missing/a.mp4", "folder does not exist"),
@@ -81,3 +91,47 @@ def test_bench_prints_every_row(tankarena_command):
     out = tankarena_command("bench --quick")
     for row in ("CartPole", "BatchEnv", "make_vec", "gym.make", "parallel_env", "render", "mp4"):
         assert row in out
+
+
+def test_maps_list_and_show(tankarena_command):
+    out = tankarena_command("maps list --picture all.png")
+    assert out.count("every scenario") == 16
+    assert "train (1,024 maps), test (256 maps)" in out
+    out = tankarena_command("maps show islands-seed-3 --picture one.png")
+    assert "~~" in out
+    assert generate_map("islands", 3).id in out
+    with Image.open("all.png") as sheet, Image.open("one.png") as one:
+        assert sheet.width > 4 * 256
+        assert (np.asarray(one.convert("RGB")) == generate_map("islands", 3).picture()).all()
+
+
+def test_maps_generate_writes_files_and_replaces_none_unasked(tankarena_command):
+    tankarena_command("maps generate open --seed 5 --count 2 -o made")
+    assert find_maps("made") == (generate_map("open", 5), generate_map("open", 6))
+    assert "exists" in tankarena_command("maps generate open --seed 4 --count 2 -o made")
+    assert len(find_maps("made")) == 2
+    tankarena_command("maps generate open --seed 4 --count 2 -o made --force")
+    assert len(find_maps("made")) == 3
+
+
+def test_maps_import_gives_a_map_to_edit_and_a_wave_to_play(tankarena_command):
+    rows = ["X " * 13] * 6 + ["Bf R " * 6 + "F"] + ["X " * 13] * 6
+    Path("moat.json").write_text(json.dumps({"map": rows, "bots": ["2*armor", "1*fast"]}))
+    assert "exists" in tankarena_command("maps import moat.json")
+    out = tankarena_command("maps import moat.json -o ours.json")
+    assert '--rule "wave=2*armored,1*fast"' in out
+    assert find_maps("ours.json") == find_maps("moat.json")
+    out = tankarena_command("run Arcade --map moat.json --rule wave=2*armored,1*fast --seed 0")
+    assert "red wins" in out
+
+
+def test_maps_check_goes_through_every_file(tankarena_command, capsys):
+    Path("mine").mkdir()
+    Path("mine/broken.json").write_text('{"terrain": []}')
+    field_of().save("mine/plain.json")
+    assert "1 did not pass" in tankarena_command("maps check mine")
+    out = capsys.readouterr().out
+    assert "broken.json: terrain" in out
+    assert "plain.json fits Targets, Duel, Battle, Blitz, Teams\n" in out
+    assert "has no red base" in tankarena_command("maps check mine/plain.json")
+    assert "did not pass" in tankarena_command("maps check mine/plain.json --scenario Flags")

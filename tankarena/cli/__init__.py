@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from tankarena.cli import maps
 from tankarena.cli.bench import bench
 from tankarena.cli.run import run
 
@@ -14,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run)
+app.add_typer(maps.app, name="maps")
 app.command()(bench)
 
 

@@ -26,7 +26,6 @@ from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
 from tankarena.envs.workers import MAX_THREADS, share_out
 from tankarena.jit import typed
 from tankarena.maps import MapChoice, find_maps
-from tankarena.sim.arenas import Needs
 from tankarena.sim.constants import NEVER, OBJECTIVES
 from tankarena.sim.opening import prepare_opening
 from tankarena.sim.state import EVENTS
@@ -69,7 +68,7 @@ class Episodes:
         self._slots = Slot.zeros(count)
         self._slots["episodes"]["state"] = np.random.default_rng().bit_generator.random_raw(count)
         playing = self._slots["battle"]["sites"]["map_id"]
-        self.atlas = Atlas(setup.maps, Needs.of(self.lineup, terms), playing)
+        self.atlas = Atlas(setup.maps, setup.scenario.needs, playing)
         self._minds = Mind.zeros(count, len(self._bots))
         self._everyone = np.arange(count, dtype=np.int64)
         self._new_observations = array_maker(

@@ -12,14 +12,25 @@ from tankarena.checks import choose, whole_number
 from tankarena.envs.rewards import RewardChoice, shaped
 from tankarena.envs.seats import Driver
 from tankarena.maps import MapChoice
-from tankarena.sim.constants import ARCADE, BLUE, FLAGS, KILLS, MAX_TANKS, SIEGE, TARGETS
+from tankarena.sim.arenas import Needs
+from tankarena.sim.constants import (
+    ARCADE,
+    BLUE,
+    FLAGS,
+    KILLS,
+    MAX_TANKS,
+    MISSIONS,
+    SIEGE,
+    SOLID_BASES,
+    TARGETS,
+)
 from tankarena.sim.lineup import Lineup
 from tankarena.sim.rules import TANK_CLASSES, Rules
 
 TeamSizes: TypeAlias = int | Sequence[int]
 
 MAX_TEAM = MAX_TANKS // 2
-_RULES_OF_SOME = {"base_armor": (SIEGE, ARCADE), "wave": (ARCADE,)}  # and their objectives
+_RULES_OF_SOME = {"base_armor": SOLID_BASES, "wave": (ARCADE,)}  # and their objectives
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,11 @@ class Scenario:
     def env_id(self) -> str:
         """The id under which Gymnasium and PettingZoo know it."""
         return f"tankarena/{self.name}-v{self.version}"
+
+    @property
+    def needs(self) -> Needs:
+        """What it asks of a map."""
+        return Needs(self.lineup, self.objective)
 
     def changed(
         self, team_sizes: TeamSizes | None, rules: Rules | Mapping[str, Any] | None
@@ -70,7 +86,7 @@ class Scenario:
                 whole_number("team_sizes: A team in a free-for-all", size, 1, 1)
             return Lineup.each_for_itself(len(sizes))
         red = whole_number("team_sizes: Red's", sizes[0], 1, MAX_TEAM)
-        most = MAX_TANKS - red if self.objective in (TARGETS, ARCADE) else MAX_TEAM
+        most = MAX_TANKS - red if self.objective in MISSIONS else MAX_TEAM
         return Lineup.teams(red, whole_number("team_sizes: Blue's", sizes[1], 1, most))
 
     def _sizes_from(self, given: object) -> tuple[int, int]:

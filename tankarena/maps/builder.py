@@ -10,6 +10,7 @@ import numpy as np
 from tankarena.checks import choose
 from tankarena.maps import shapes
 from tankarena.maps.map import Map
+from tankarena.maps.picture import Pictured
 from tankarena.maps.schema import Bases, Point, Spawns, Style
 from tankarena.maps.symmetry import SYMMETRIES, Symmetry
 from tankarena.maps.terrain import (
@@ -33,7 +34,7 @@ _GAP = " "  # in a stamp, leaves what is there
 _PRECEDENCE = np.arange(HALF_SQUARES**2).reshape(_SHAPE)[:, ::-1]
 
 
-class MapBuilder:
+class MapBuilder(Pictured):
     """A map in the making. Each edit returns the builder, so that calls chain.
 
     Measures are in squares, with halves allowed, and `x, y` is always a top-left corner. A kind of
@@ -61,13 +62,12 @@ class MapBuilder:
         """Start from a map's name, style, terrain and points."""
         if not isinstance(field, Map):
             raise ValueError(f"Expected a Map, as from Map.load or Map.builtin, not {field!r:.60}.")
-        data = field.to_dict()
-        builder = cls(data.get("name", ""), field.style)
+        builder = cls(field.to_dict().get("name", ""), field.style)
         builder._grid = field.terrain
         builder._spawns = {team: list(points) for team, points in field.spawns}
         builder._bases = {team: base for team, base in reversed(list(field.bases)) if base}
         builder._flags = list(field.flags)
-        builder._bonuses = list(field.bonus_points) if "bonuses" in data else []
+        builder._bonuses = list(field.bonuses)
         return builder
 
     def fill(self, kind: str) -> Self:
@@ -239,7 +239,7 @@ class MapBuilder:
         return tuple(self._flags)
 
     @property
-    def bonus_points(self) -> tuple[Point, ...]:
+    def bonuses(self) -> tuple[Point, ...]:
         """The bonus points listed so far."""
         return tuple(self._bonuses)
 

@@ -54,7 +54,7 @@ def _find_by_name(name: str) -> tuple[Map, ...]:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """List a folder's files, but for hidden ones, notes and pictures. Stages often have no suffix."""
+    """List a folder's files but hidden ones, notes and pictures: stages often have no suffix."""
     paths = [
         path
         for path in sorted(folder.iterdir(), key=lambda path: path.name)

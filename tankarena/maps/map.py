@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from tankarena.checks import choose
 from tankarena.files import atomic_path
+from tankarena.maps.picture import Pictured
 from tankarena.maps.reading import read_map_file
 from tankarena.maps.schema import FORMAT, Bases, MapFile, Point, Spawns, Style, half_squares
 from tankarena.maps.terrain import Grid, to_grid, to_rows
@@ -23,7 +24,7 @@ class MapError(ValueError):
     """A map is broken. The message gives the file, the place in it and the cause."""
 
 
-class Map:
+class Map(Pictured):
     """An immutable, valid battlefield. Maps that play alike are equal, and share an `id`."""
 
     def __init__(self, file: MapFile) -> None:
@@ -117,20 +118,20 @@ class Map:
         return self._file.flags
 
     @property
-    def bonus_points(self) -> tuple[Point, ...]:
-        """Where bonuses appear: the listed points, or else the `free_squares`."""
-        return self._file.bonuses or self.free_squares
+    def bonuses(self) -> tuple[Point, ...]:
+        """The listed bonus points."""
+        return self._file.bonuses
 
     @functools.cached_property
-    def free_squares(self) -> tuple[Point, ...]:
-        """Every whole square that is free and within reach, counting brick as breakable."""
-        return free_squares(self._grid, (self.spawns.red + self.spawns.blue)[0])
+    def bonus_points(self) -> tuple[Point, ...]:
+        """Where bonuses appear: the listed points, or else every free square within reach."""
+        return self.bonuses or free_squares(self._grid, (self.spawns.red + self.spawns.blue)[0])
 
     @functools.cached_property
     def id(self) -> str:
         """A hash of the playable content, whatever its name, spelling, order or resolution."""
         bases = ([base] if base else [] for base in (self.bases.red, self.bases.blue))
-        lists = (self.spawns.red, self.spawns.blue, *bases, self.flags, self._file.bonuses)
+        lists = (self.spawns.red, self.spawns.blue, *bases, self.flags, self.bonuses)
         points = json.dumps([in_half_squares(points) for points in lists])
         return hashlib.sha256(self._grid.tobytes() + points.encode()).hexdigest()[:16]
 

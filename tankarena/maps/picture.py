@@ -4,7 +4,7 @@ Points are (x, y) of a top-left corner in squares, as in a map file.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,7 +38,7 @@ from tankarena.maps.terrain import (
     Grid,
 )
 
-__all__ = ["contact_sheet", "draw_map", "draw_map_text", "png_bytes"]
+__all__ = ["Pictured", "contact_sheet", "draw_map", "draw_map_text", "png_bytes"]
 
 T = TypeVar("T")
 Point: TypeAlias = Sequence[float]
@@ -52,6 +52,25 @@ class _Marker(NamedTuple):
     column: int  # in half-squares
     row: int
     livery: Livery = LIVERIES[0]
+
+
+class Pictured:
+    """Gives pictures to a class that has `terrain`, `spawns`, `bases`, `flags` and `bonuses`."""
+
+    def picture(self: Any, size: int = 512) -> Image:
+        """Return an RGB picture, with tanks on spawn points and gems on listed bonus points."""
+        return draw_map(self.terrain, **_points_of(self), size=size)
+
+    def ansi(self: Any) -> str:
+        """Return a picture for a terminal."""
+        return draw_map_text(self.terrain, **_points_of(self))
+
+    def _repr_png_(self) -> bytes:
+        return png_bytes(self.picture())
+
+
+def _points_of(field: Any) -> dict[str, Any]:
+    return {name: getattr(field, name) for name in ("spawns", "bases", "flags", "bonuses")}
 
 
 def draw_map(

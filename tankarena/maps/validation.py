@@ -2,14 +2,9 @@
 
 import itertools
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tankarena.maps.schema import MapFile, Point, half_squares
-from tankarena.maps.spots import Bits, flood, spots_at, spots_clear_of, to_mask, whole_squares
+from tankarena.maps.spots import Bits, flood, spots_at, spots_clear_of, whole_squares
 from tankarena.maps.terrain import BARRIERS, KINDS, STOPS_TANKS, Grid
-
-Spots = NDArray[np.bool_]  # [y, x] of a hull's top-left corner, in half-squares
 
 
 def check_playable(file: MapFile, grid: Grid) -> None:
@@ -39,19 +34,10 @@ def check_playable(file: MapFile, grid: Grid) -> None:
             )
 
 
-def clear_of(grid: Grid, kinds: tuple[int, ...]) -> Spots:
-    """Find the spots where a hull touches none of `kinds`."""
-    return to_mask(spots_clear_of(grid, kinds))[:-1, :-1]
-
-
-def reachable(grid: Grid, start: Point) -> Spots:
-    """Find the spots that a hull can get to from `start`, counting brick as breakable."""
-    return to_mask(_within_reach(grid, start))[:-1, :-1]
-
-
-def free_squares(grid: Grid, start: Point) -> tuple[Point, ...]:
-    """List the whole squares that are `reachable` and that a hull can stand on as they are."""
-    return whole_squares(_within_reach(grid, start) & spots_clear_of(grid, STOPS_TANKS))
+def free_squares(grid: Grid, start: Point, avoiding: tuple[int, ...] = ()) -> tuple[Point, ...]:
+    """List the whole squares that a hull can stand on, and get to from `start` through brick."""
+    clear = spots_clear_of(grid, STOPS_TANKS + avoiding)
+    return whole_squares(_within_reach(grid, start) & clear)
 
 
 def _within_reach(grid: Grid, start: Point) -> Bits:

@@ -13,11 +13,20 @@ from tankarena.maps import Map, MapError
 from tankarena.maps.map import in_half_squares
 from tankarena.maps.schema import half_squares
 from tankarena.maps.sightlines import firing_lane
-from tankarena.maps.terrain import BUSH, HALF_SQUARE, STOPS_SHELLS, STOPS_TANKS, WALL
-from tankarena.maps.validation import clear_of, reachable
-from tankarena.sim.constants import ARCADE, BLUE, FLAGS, RED, SIEGE, TARGETS
+from tankarena.maps.terrain import BUSH, HALF_SQUARE, STOPS_SHELLS, WALL
+from tankarena.maps.validation import free_squares
+from tankarena.sim.constants import (
+    ARCADE,
+    BASE_COUNTS,
+    BLUE,
+    FLAGS,
+    RED,
+    SIEGE,
+    SOLID_BASES,
+    TARGETS,
+)
 from tankarena.sim.lineup import Lineup
-from tankarena.sim.state import Arena, Terms, Terrain
+from tankarena.sim.state import Arena, Terrain
 from tankarena.sim.terrain import lay_terrain
 
 Spots = Sequence[tuple[int, int]] | NDArray[np.intp]  # x and y in half-squares
@@ -32,13 +41,6 @@ class Needs:
 
     lineup: Lineup
     objective: int
-    base_count: int
-    solid_bases: bool
-
-    @classmethod
-    def of(cls, lineup: Lineup, terms: Terms) -> "Needs":
-        """Work them out."""
-        return cls(lineup, terms.objective, terms.base_count, terms.base_armor > 0)
 
 
 @functools.lru_cache(16)
@@ -82,7 +84,7 @@ def _require(field: Map, what: str, has: int, wanted: int) -> None:
 
 
 def _bases(field: Map, needs: Needs) -> list[Any]:
-    return [field.bases.red, field.bases.blue][: needs.base_count]
+    return [field.bases.red, field.bases.blue][: BASE_COUNTS.get(needs.objective, 0)]
 
 
 def _lay(arenas: NDArray[Any], maps: Sequence[Map], needs: Needs) -> None:
@@ -102,7 +104,7 @@ def _lay(arenas: NDArray[Any], maps: Sequence[Map], needs: Needs) -> None:
     bonuses = np.zeros(grids.shape, bool)  # [map, x, y]
     owners, spots = _flattened([in_half_squares(field.bonus_points) for field in maps])
     bonuses[owners, *spots.T] = True
-    if needs.solid_bases:
+    if needs.objective in SOLID_BASES:
         for index, (x, y) in zip(*_flattened(bases), strict=True):
             grids[index, y : y + 2, x : x + 2] = WALL
             bonuses[index, max(x - 1, 0) : x + 2, max(y - 1, 0) : y + 2] = False
@@ -113,9 +115,11 @@ def _lay(arenas: NDArray[Any], maps: Sequence[Map], needs: Needs) -> None:
 
 def _posts(field: Map, needs: Needs) -> NDArray[np.intp]:
     """List the squares within red's reach that have neither an obstacle nor bush on them."""
-    grid, sizes = field.terrain, needs.lineup.team_sizes
-    spots = reachable(grid, field.spawns.red[0]) & clear_of(grid, (*STOPS_TANKS, BUSH))
-    posts = 2 * np.argwhere(spots[::2, ::2].T)
+    squares, sizes = (
+        free_squares(field.terrain, field.spawns.red[0], (BUSH,)),
+        needs.lineup.team_sizes,
+    )
+    posts = np.array(squares, np.intp) * 2
     _require(field, "open squares", len(posts), sizes[BLUE] + _SQUARES_UNDER_HULL * sizes[RED])
     return posts
 

@@ -56,6 +56,9 @@ FREEZE_TIME = 2 * SECOND
 RED, BLUE = range(2)
 OBJECTIVES = ("kills", "siege", "flags", "targets", "arcade")
 KILLS, SIEGE, FLAGS, TARGETS, ARCADE = range(len(OBJECTIVES))
+BASE_COUNTS = {SIEGE: 2, FLAGS: 2, ARCADE: 1}  # red's, then blue's
+SOLID_BASES = (SIEGE, ARCADE)
+MISSIONS = (TARGETS, ARCADE)
 
 CARRIER_PERCENT = 70
 FLAG_WAIT = 2 * SECOND

@@ -3,7 +3,17 @@
 import numpy as np
 
 from tankarena.jit import members
-from tankarena.sim.constants import ARCADE, BLUE, FLAGS, KILLS, MAX_TANKS, NEVER, SIEGE, TARGETS
+from tankarena.sim.constants import (
+    ARCADE,
+    BASE_COUNTS,
+    BLUE,
+    KILLS,
+    MAX_TANKS,
+    MISSIONS,
+    NEVER,
+    SOLID_BASES,
+    TARGETS,
+)
 from tankarena.sim.equipment import CLASS_NAMES, equip, numbers_of, to_ticks
 from tankarena.sim.lineup import Lineup
 from tankarena.sim.rules import Rules
@@ -23,7 +33,7 @@ def prepare_opening(opening: Battle, lineup: Lineup, rules: Rules, objective: in
         equip(tanks[index], numbers_of(tank_class))
     for team in range(opening.terms.base_count):
         opening.bases[team].armor = opening.terms.base_armor
-    if objective in (TARGETS, ARCADE):
+    if objective in MISSIONS:
         _muster_foes(opening, rules)
 
 
@@ -45,8 +55,8 @@ def _set_terms(terms: Terms, lineup: Lineup, rules: Rules) -> None:
 def _set_objective(terms: Terms, lineup: Lineup, rules: Rules, objective: int) -> None:
     terms.objective = objective
     terms.quota = {TARGETS: lineup.team_sizes[BLUE], ARCADE: len(rules.wave)}.get(objective, 0)
-    terms.base_count = {SIEGE: 2, FLAGS: 2, ARCADE: 1}.get(objective, 0)
-    terms.base_armor = rules.base_armor if objective in (SIEGE, ARCADE) else 0
+    terms.base_count = BASE_COUNTS.get(objective, 0)
+    terms.base_armor = rules.base_armor if objective in SOLID_BASES else 0
     terms.experience = rules.experience and objective == KILLS
 
 

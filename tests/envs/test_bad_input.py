@@ -167,7 +167,7 @@ def test_a_wrong_option(kind, options, message):
         (lambda: tankarena.BatchEnv("Duel", max_episode_steps=0), "max_episode_steps must be"),
         (lambda: tankarena.BatchEnv("Duel", autoreset_mode="never"), "Unknown autoreset_mode"),
         (lambda: tankarena.BatchEnv("Duel", render_mode="rgb"), "Unknown render_mode"),
-        (lambda: tankarena.Map.builtin("open"), "Did you mean 'open-1'?"),
+        (lambda: tankarena.Map.builtin("opne-1"), "Did you mean 'open-1'?"),
         (lambda: tankarena.env("Duel", max_cycles=-1), "max_cycles must be"),
         (lambda: tankarena.env("Duel", seats={"all": "idle"}), "every seat"),
         (lambda: gym.make("tankarena/Duel-v0", seats={"all": "idle"}), "every seat"),

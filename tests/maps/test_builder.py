@@ -89,7 +89,7 @@ def test_flipping_moves_everything_and_keeps_red_at_the_bottom():
 
 def test_points_are_removed_by_their_place():
     builder = started().bonus(2, 7).bonus(5, 5).remove_points(2, 7).remove_points(4, 15)
-    assert (builder.flags, builder.bonus_points, builder.bases.red) == ((), ((5, 5),), None)
+    assert (builder.flags, builder.bonuses, builder.bases.red) == ((), ((5, 5),), None)
 
 
 @pytest.mark.parametrize("name", builtin_names())

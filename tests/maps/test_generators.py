@@ -6,9 +6,9 @@ import pytest
 from tankarena.maps import STYLES, MapBuilder, generate_map
 from tankarena.maps.fitness import shortcoming
 from tankarena.maps.generators.generate import HELD_OUT_SEEDS, MAX_SEED, is_held_out
+from tankarena.maps.spots import flood, spots_at, spots_clear_of, to_mask
 from tankarena.maps.symmetry import canonical_form
 from tankarena.maps.terrain import BARRIERS, BRICK, BUSH, STEEL, STOPS_TANKS, WATER
-from tankarena.maps.validation import reachable
 
 
 def walk(grid, start, obstacles, solid=()):
@@ -64,7 +64,8 @@ def test_the_flood_fill_agrees_with_a_plain_search_on_rubble():
         grid = rng.choice(8, (32, 32), p=[0.8, 0.02, 0.02, 0.02, 0.03, 0.07, 0.02, 0.02])
         grid = grid.astype(np.uint8)
         grid[14:18, 14:18] = 0
-        found = {(x, y) for y, x in np.argwhere(reachable(grid, (7.5, 7.5)))}
+        reached = flood(spots_at((7.5, 7.5)), spots_clear_of(grid, BARRIERS))
+        found = {(x, y) for y, x in np.argwhere(to_mask(reached))}
         assert found == walk(grid, (7.5, 7.5), BARRIERS)
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from tankarena.art.images import rgba
 from tankarena.art.palette import LIVERIES, PALETTE
-from tankarena.maps import Map
+from tankarena.maps import Map, MapBuilder
 from tankarena.maps.picture import contact_sheet, draw_map, draw_map_text, png_bytes
 from tankarena.maps.terrain import GLYPHS, KINDS, WALL
 from tankarena.sim.terrain import lay_terrain
@@ -168,3 +168,13 @@ def test_drawing_a_map_compiles_nothing_and_loads_no_codec(tmp_path):
     cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     run = subprocess.run([sys.executable, "-c", script], env=cold, capture_output=True, text=True)
     assert (run.stdout.strip(), run.stderr) == ("False", "")
+
+
+def test_maps_and_builders_show_themselves_in_jupyter():
+    field = Map.builtin("islands-1")
+    builder = MapBuilder.from_map(field)
+    with PIL.Image.open(io.BytesIO(field._repr_png_())) as shown:
+        assert (np.asarray(shown.convert("RGB")) == field.picture()).all()
+    assert builder._repr_png_() == field._repr_png_()
+    assert builder.ansi() == field.ansi()
+    assert (builder.fill("steel").picture(256) != field.picture(256)).any()

@@ -9,8 +9,6 @@ from tankarena.maps import STYLES, Map, builtin_names, find_maps, generate_map, 
 from tankarena.maps.fitness import shortcoming
 from tankarena.maps.pools import write_pools
 from tankarena.maps.symmetry import canonical_form
-from tankarena.maps.terrain import STOPS_TANKS
-from tankarena.maps.validation import clear_of, reachable
 
 SIZES = {"train": 1024, "test": 256}
 
@@ -52,13 +50,6 @@ def test_the_canonical_form_ignores_turns_and_flips_only():
     grid = np.random.default_rng(0).integers(8, size=(32, 32), dtype=np.uint8)
     assert set(map(canonical_form, all_eight(grid))) == {canonical_form(grid)}
     assert canonical_form(np.roll(grid, 1)) != canonical_form(grid)
-
-
-def test_free_squares_are_those_within_reach_that_a_hull_can_stand_on():
-    for field in load_pool("train")[:40]:
-        grid = field.terrain
-        spots = reachable(grid, field.spawns.red[0]) & clear_of(grid, STOPS_TANKS)
-        assert field.free_squares == tuple((x, y) for y, x in np.argwhere(spots[::2, ::2]))
 
 
 def test_pools_are_found_by_name_alone_or_in_a_list():

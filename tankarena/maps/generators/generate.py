@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from typing import cast, get_args
+from typing import get_args
 
 from tankarena.checks import choose, whole_number
 from tankarena.maps.fitness import shortcoming
@@ -32,16 +32,16 @@ _HELD_OUT_ONE_IN = 16
 _NAME = re.compile(rf"({'|'.join(STYLES)})-seed-([0-9]{{1,30}})")
 
 
-def generate_map(style: Style, seed: int) -> Map:
+def generate_map(style: str, seed: int) -> Map:
     """Make a fair map that fits every scenario, named like "islands-seed-7".
 
     A style and a seed from 0 to 2**64 - 1 give the same map whatever the machine and the versions
     of Python and NumPy.
     """
-    layouts = choose("style", style, _LAYOUTS)
+    style = choose("style", style, {name: name for name in STYLES})
     seed = whole_number("seed", seed, 0, MAX_SEED)
     dice = Dice(seed * len(STYLES) + STYLES.index(style))
-    layout = dice.pick(layouts)  # once, so that the layouts that often fail are no rarer
+    layout = dice.pick(_LAYOUTS[style])  # once, so that the layouts that often fail are no rarer
     while True:
         sketch = Sketch(f"{style}-seed-{seed}", style, dice)
         layout(sketch, dice)
@@ -58,7 +58,7 @@ def generate_map(style: Style, seed: int) -> Map:
 def generate_by_name(name: str) -> Map | None:
     """Make the map with a name like "islands-seed-7". Return None for any other name."""
     match = _NAME.fullmatch(name)
-    return match and generate_map(cast(Style, match[1]), int(match[2]))
+    return match and generate_map(match[1], int(match[2]))
 
 
 def is_held_out(grid: Grid) -> bool:
