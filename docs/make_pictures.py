@@ -9,6 +9,7 @@ from PIL import Image
 import tankarena
 from tankarena.cli.run import film
 from tankarena.maps import builtin_names
+from tankarena.maps.picture import contact_sheet
 
 PICTURES = Path(__file__).with_name("pictures")
 
@@ -23,17 +24,43 @@ def battle() -> None:
 
 
 def maps() -> None:
-    """The built-in maps, side by side."""
+    """The named maps, and the first six of each style in the train pool."""
+    named = tankarena.find_maps(builtin_names())
+    generated = sorted(tankarena.find_maps("train")[:24], key=lambda field: str(field.style))
+    for name, fields, columns in (("maps", named, 4), ("generated", generated, 6)):
+        save(name, contact_sheet([(field.name, field.picture(256)) for field in fields], columns))
+
+
+MOMENTS = {  # a map, and the seconds to play on it
+    "Targets": ("open-3", 3),
+    "Duel": ("islands-3", 4),
+    "Battle": ("hide-and-seek-4", 21),
+    "Blitz": ("open-2", 4),
+    "Teams": ("defense-4", 24),
+    "Siege": ("defense-2", 25),
+    "Flags": ("open-4", 8),
+    "Arcade": ("defense-1", 42),
+}
+
+
+def scenarios() -> None:
+    """A moment of each scenario, played by bots."""
     frames = []
-    for name in builtin_names():
-        env = tankarena.BatchEnv(
-            "Teams", maps=name, render_mode="rgb_array", render_size=256, render_hud=False
-        )
+    for name, (field, seconds) in MOMENTS.items():
+        seats = {"red": "hunter"} if tankarena.SCENARIOS[name].opponent else {"all": "hunter"}
+        env = tankarena.BatchEnv(name, maps=field, seats=seats, render_mode="rgb_array")
         env.reset(seed=0)
-        frames.append(np.pad(env.render()[0], ((4, 4), (4, 4), (0, 0))))
-    Image.fromarray(np.hstack(frames)).save(PICTURES / "maps.png", optimize=True)
+        *_, frame = itertools.islice(film(env), 15 * seconds)
+        frames.append((name, frame))
+    save("scenarios", contact_sheet(frames, 4))
+
+
+def save(name: str, picture: np.ndarray) -> None:
+    """Write a PNG."""
+    Image.fromarray(picture).save(PICTURES / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
     battle()
     maps()
+    scenarios()
