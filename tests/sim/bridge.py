@@ -1,5 +1,6 @@
 """The only test module that knows the simulator's kernels and how its records are laid out."""
 
+import functools
 from collections import Counter
 from dataclasses import fields, replace
 from types import SimpleNamespace
@@ -10,8 +11,20 @@ from tankarena.jit import copy_record, entry_point, typed
 from tankarena.jit.blocks import load
 from tankarena.maps import Map
 from tankarena.maps.terrain import GLYPHS, to_grid
-from tankarena.sim.constants import BONUS_KINDS, FACINGS, MAX_SHELLS, MAX_TANKS, NEVER
-from tankarena.sim.opening import Lineup, prepare_opening
+from tankarena.sim import state
+from tankarena.sim.arenas import Needs, lay_arenas
+from tankarena.sim.constants import (
+    BONUS_KINDS,
+    FACINGS,
+    MAX_SHELLS,
+    MAX_TANKS,
+    NEVER,
+    NOBODY,
+    OBJECTIVES,
+)
+from tankarena.sim.lineup import Lineup
+from tankarena.sim.opening import prepare_opening
+from tankarena.sim.rules import TankClass
 from tankarena.sim.state import EVENTS, Battle
 from tankarena.sim.survey import survey
 from tankarena.sim.terrain import lay_terrain, shell_room, standing_pieces
@@ -22,10 +35,12 @@ from tests.sim.position import (
     BLUE,
     BONUS_CLASSES,
     RED,
+    SOLID_BASES,
     STEPS,
     STOPS_SHELLS,
     Arena,
     Bonus,
+    Flag,
     Position,
     Shell,
     Tank,
@@ -33,21 +48,33 @@ from tests.sim.position import (
 
 TANK_FIELDS = [field.name for field in fields(Tank) if field.name not in ("model", "events")]
 SHELL_FIELDS = [field.name for field in fields(Shell)]
-NAMES = {"facing": FACINGS, "held": (None, *BONUS_KINDS[1:])}  # of the fields that hold a code
+FLAG_FIELDS = [field.name for field in fields(Flag)]
+CLASS_FIELDS = ["speed", "full_armor", "damage", "shell_speed", "ricochet", "luck", "bonus_time"]
+SEATS = {NOBODY: None} | {seat: seat for seat in range(MAX_TANKS)}
+# What the codes mean, in the fields that hold one.
+NAMES = {
+    "facing": dict(enumerate(FACINGS)),
+    "held": dict(enumerate((None, *BONUS_KINDS[1:]))),
+    "carrier": SEATS,
+    "taker": SEATS,
+}
+CODES = {field: {name: code for code, name in names.items()} for field, names in NAMES.items()}
 PIECE_BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 
 # A position's terrain need not make a valid map, so it is laid over this one.
 BLANK_MAP = Map.from_dict(
     {
-        "terrain": ["." * 16] * 16,
+        "terrain": ["." * 16] * 7 + ["#" * 16] * 2 + ["." * 16] * 7,
         "spawns": {"red": [[x, 15] for x in range(8)], "blue": [[x, 0] for x in range(8)]},
+        "bases": {"red": [15, 15], "blue": [15, 0]},
+        "flags": [[0, 1]],
     }
 )
 
 
 @entry_point
-def _begin(records, openings, key):
-    begin(typed(records, Battle)[0], typed(openings, Battle)[0], key)
+def _begin(records, openings, arenas, key):
+    begin(typed(records, Battle)[0], typed(openings, Battle)[0], typed(arenas, state.Arena)[0], key)
 
 
 @entry_point
@@ -76,36 +103,41 @@ def _play(records, actions, frames):
 class Simulation:
     """One battle in the compiled simulator."""
 
-    def __init__(self, field, teams, rules, seed=0, memory=0):
+    def __init__(self, field, teams, rules, objective="kills", seed=0, memory=0):
         """Begin a battle on a map. `teams` is (red, blue) seats, or the size of a free-for-all."""
         free_for_all = isinstance(teams, int)
         lineup = Lineup.each_for_itself(teams) if free_for_all else Lineup.teams(*teams)
         self._opening, self._records = Battle.zeros(1), Battle.zeros(1)
-        self._battle = typed(self._records, Battle)[0]
+        opening, self._battle = typed(self._opening, Battle)[0], typed(self._records, Battle)[0]
         self._records.view(np.uint8)[:] = np.resize(memory, Battle.dtype.itemsize)
-        prepare_opening(typed(self._opening, Battle)[0], lineup, rules, field)
-        self._models = lineup.classes(rules)
-        self._setting = Position(_arena_of(field), rules, free_for_all, tanks=[])
+        prepare_opening(opening, lineup, rules, OBJECTIVES.index(objective))
+        self._arenas = _laid(field, Needs(lineup, opening.terms.objective))
+        self._seats = len(lineup.seats)
+        arena = _arena_of(field, objective)
+        self._setting = Position(arena, rules, free_for_all, tanks=[], objective=objective)
         self.restart(seed)
+
+    @classmethod
+    def of(cls, scenario, field, seed=0):
+        """Begin a scenario on a map."""
+        lineup = scenario.lineup
+        teams = len(lineup.seats) if lineup.free_for_all else lineup.team_sizes
+        return cls(field, teams, scenario.rules, OBJECTIVES[scenario.objective], seed)
 
     @classmethod
     def at(cls, position, seed=0):
         """Set up any position, whether or not play could reach it."""
         teams = [tank.team for tank in position.tanks]
         sizes = len(teams) if position.free_for_all else (teams.count(RED), teams.count(BLUE))
-        lineup = Lineup.each_for_itself(sizes) if position.free_for_all else Lineup.teams(*sizes)
-        assert teams == [seat.team for seat in lineup.seats]
-        models = {s.name: t.model for s, t in zip(lineup.seats, position.tanks, strict=True)}
-        simulation = cls(
-            BLANK_MAP, sizes, position.rules.model_copy(update={"tanks": models}), seed
-        )
+        simulation = cls(BLANK_MAP, sizes, position.rules, position.objective, seed)
+        assert teams == simulation._battle.tanks.team[: len(teams)].tolist()
         simulation._setting = position
         _write(simulation._battle, position)
         _settle(simulation._records)
         return simulation
 
     def restart(self, seed):
-        _begin(self._records, self._opening, np.uint64(seed))
+        _begin(self._records, self._opening, self._arenas, np.uint64(seed))
 
     def step(self, actions):
         assert len(self._run([actions])) == 1, "The battle is over."
@@ -114,11 +146,11 @@ class Simulation:
     def film(self, actions):
         """Play rows of actions up to the battle's end, and return arrays indexed by tick first."""
         frames = self._run(actions)
-        seats = len(self._models)
+        seats, flags = self._seats, len(self._setting.arena.flag_points)
 
         def columns(table, names, rows):
             arrays = {name: frames[table][name][:, :rows] for name in names}
-            for flag in arrays.keys() & {"alive", "hidden", "live"}:
+            for flag in arrays.keys() & {"alive", "hidden", "carrying", "live"}:
                 arrays[flag] = arrays[flag] != 0
             return SimpleNamespace(**arrays)
 
@@ -128,9 +160,12 @@ class Simulation:
         return SimpleNamespace(
             tick=frames["tick"],
             over=frames["over"],
-            tanks=columns("tanks", [*TANK_FIELDS, "full_armor", "shells"], seats),
+            tanks=columns("tanks", [*TANK_FIELDS, *CLASS_FIELDS, "carrying", "shells"], seats),
             shells=columns("shells", [*SHELL_FIELDS, "live"], MAX_SHELLS),
             events=columns("events", EVENTS, seats),
+            flags=columns("flags", FLAG_FIELDS, flags),
+            base_armor=frames["bases"]["armor"][:, : SOLID_BASES.get(self._setting.objective, 0)],
+            entered=frames["wave"]["entered"],
             # Each distinct state of the solid pieces, and which of them each tick ended with.
             solids=np.array([standing_pieces(battles[t].terrain) for t in np.flatnonzero(changes)]),
             solids_index=changes.cumsum() - 1,
@@ -139,7 +174,7 @@ class Simulation:
     def _run(self, actions):
         # Rows with no seat get orders too, which must come to nothing.
         orders = np.full((len(actions), MAX_TANKS), 7, np.int8)
-        orders[:, : len(self._models)] = actions
+        orders[:, : self._seats] = actions
         frames = Battle.zeros(len(orders))
         return frames[: _play(self._records, orders, frames)]
 
@@ -153,8 +188,10 @@ class Simulation:
 
     def position(self):
         battle, arena = self._battle, self._setting.arena
-        seats = range(len(self._models))
+        seats, solid_bases = range(self._seats), SOLID_BASES.get(self._setting.objective, 0)
         tanks, events = _rows(battle.tanks, TANK_FIELDS, seats), _rows(battle.events, EVENTS, seats)
+        models = [_model_of(**numbers) for numbers in _rows(battle.tanks, CLASS_FIELDS, seats)]
+        flags = _rows(battle.flags, FLAG_FIELDS, range(len(arena.flag_points)))
         shells = _rows(battle.shells, SHELL_FIELDS, np.flatnonzero(battle.shells.live))
         laid = derived.pieces_of(STOPS_SHELLS, arena.glyphs)
         rows, columns = np.nonzero(laid != standing_pieces(battle.terrain))
@@ -163,7 +200,7 @@ class Simulation:
             self._setting,
             tanks=[
                 Tank(**tank, model=model, events=+Counter(counts))
-                for tank, model, counts in zip(tanks, self._models, events, strict=True)
+                for tank, model, counts in zip(tanks, models, events, strict=True)
             ],
             shells=sorted(Shell(**shell) for shell in shells),
             broken=frozenset(zip(columns.tolist(), rows.tolist(), strict=True)),
@@ -177,6 +214,9 @@ class Simulation:
                 for name, slot in slots.items()
                 if slot.next_at < NEVER
             },
+            base_armor=[battle.bases[team].armor for team in range(solid_bases)],
+            flags=[Flag(**flag) for flag in flags],
+            entered=battle.wave.entered,
             tick=battle.tick,
             over=battle.over,
         )
@@ -184,10 +224,11 @@ class Simulation:
     def check_caches(self, position):
         """Assert that all that the record derives from its present position is up to date."""
         battle = self._battle
-        names = ["shells", "footing", *(f"room_{direction}" for direction in STEPS)]
+        names = ["shells", "carrying", "footing", *(f"room_{direction}" for direction in STEPS)]
         for seat, cached in enumerate(_rows(battle.tanks, names, range(len(position.tanks)))):
             tank = position.tanks[seat]
             true = {"shells": sum(shell.owner == seat for shell in position.shells)}
+            true["carrying"] = position.carries_flag(tank)
             if tank.alive:
                 true["footing"] = GLYPHS.index(derived.footing(position, tank))
                 true |= {f"room_{way}": derived.tank_room(position, tank, way) for way in STEPS}
@@ -198,19 +239,40 @@ class Simulation:
             shell = Shell(**row)
             true = derived.shell_room(position, shell), position.tanks[shell.owner].team
             assert cached == true, f"{shell} has the room and team {cached}, not {true}"
+        assert battle.wave.reserve == position.reserve(), "stale reserve"
         assert np.array_equal(battle.terrain.solid, _solid_boards(position)), "stale boards"
         assert np.array_equal(battle.terrain.census[:-1], _census(position)), "stale census"
 
 
-def _arena_of(field):
+@functools.cache
+def _laid(field, needs):
+    return lay_arenas((field,), needs)
+
+
+@functools.cache
+def _arena_of(field, objective):
     def in_cells(points):
         return tuple((int(16 * x), int(16 * y)) for x, y in points)
 
-    return Arena(
+    base_count = 2 if objective == "flags" else SOLID_BASES.get(objective, 0)
+    arena = Arena(
         glyphs=tuple("".join(GLYPHS[kind] for kind in row) for row in field.terrain.tolist()),
         spawns=(in_cells(field.spawns.red), in_cells(field.spawns.blue)),
         bonus_points=in_cells(field.bonus_points),
+        bases=in_cells([field.bases.red, field.bases.blue][:base_count]),
+        flag_points=in_cells(sorted(field.flags) if objective == "flags" else []),
     )
+    return arena.with_solid_bases() if objective in SOLID_BASES else arena
+
+
+@functools.cache
+def _model_of(full_armor, bonus_time, **numbers):
+    return TankClass(armor=full_armor, bonus_time=bonus_time / 15, **numbers)
+
+
+def _numbers_of(model):
+    numbers = dict(model) | {"full_armor": model.armor, "bonus_time": round(15 * model.bonus_time)}
+    return SimpleNamespace(**numbers)
 
 
 def _solid_boards(position):
@@ -232,7 +294,7 @@ def _rows(table, names, rows):
 def _fill_row(row, source, names):
     for name in names:
         value = getattr(source, name)
-        setattr(row, name, NAMES[name].index(value) if name in NAMES else value)
+        setattr(row, name, CODES[name][value] if name in CODES else value)
 
 
 def _write(battle, position):
@@ -242,14 +304,19 @@ def _write(battle, position):
     battle.terrain.solid[:] = _solid_boards(position)
     battle.terrain.census[:-1] = _census(position)
 
-    sites, (red, blue), points = battle.sites, position.arena.spawns, position.arena.bonus_points
-    sites.spawn_count, sites.red_spawn_count = len(red + blue), len(red)
-    sites.spawns[: len(red + blue)] = red + blue
-    sites.bonus_count = len(points)
-    sites.bonuses[: len(points)] = points
+    _write_sites(battle.sites, position.arena)
+    for team, place in enumerate(position.arena.bases):
+        battle.bases[team].x, battle.bases[team].y = place
+    for team, armor in enumerate(position.base_armor):
+        battle.bases[team].armor = armor
+    for row, flag in enumerate(position.flags):
+        _fill_row(battle.flags[row], flag, FLAG_FIELDS)
+    battle.wave.entered, battle.wave.reserve = position.entered, position.reserve()
 
     for seat, tank in enumerate(position.tanks):
         _fill_row(battle.tanks[seat], tank, TANK_FIELDS)
+        _fill_row(battle.tanks[seat], _numbers_of(tank.model), CLASS_FIELDS)
+        battle.tanks[seat].carrying = position.carries_flag(tank)
         shells = [shell for shell in position.shells if shell.owner == seat]
         battle.tanks[seat].shells = len(shells)
         for index, shell in enumerate(shells):
@@ -262,3 +329,14 @@ def _write(battle, position):
         if bonus := position.bonuses.get(name):
             slot.kind = BONUS_KINDS.index(bonus.kind)
             slot.x, slot.y, slot.stays = bonus.x, bonus.y, bonus.stays
+
+
+def _write_sites(sites, arena):
+    red, blue = arena.spawns
+    sites.spawn_count, sites.red_spawn_count = len(red + blue), len(red)
+    sites.spawns[: len(red + blue)] = red + blue
+    sites.flag_count = len(arena.flag_points)
+    sites.flags[: sites.flag_count] = np.reshape(arena.flag_points, (-1, 2))
+    sites.bonus_count, sites.bonuses[:] = len(arena.bonus_points), 0
+    for x, y in arena.bonus_points:
+        sites.bonuses[x // 8] |= 1 << y // 8

@@ -5,7 +5,9 @@ import random
 from dataclasses import replace
 
 from tankarena.sim.rules import Rules, TankClass
-from tests.sim.oracle import EFFECT_SECONDS, bonus_kinds, is_hidden, ticks
+from tests.sim.oracle.bonuses import EFFECT_SECONDS, bonus_kinds
+from tests.sim.oracle.common import ticks
+from tests.sim.oracle.hiding import is_hidden
 from tests.sim.position import (
     BLUE,
     BONUS_CLASSES,
@@ -82,7 +84,7 @@ class Dealer(random.Random):
             shell_speed=self.choice([100, 120, self.randint(90, 120)]),
             ricochet=self.choice([0, 0, 0, 30]),
             luck=self.choice([0, 0, 0, 30]),
-            bonus_time=self.choice([0, 0.5, 5]),
+            bonus_time=self.choice([0, 0.6, 5]),
         )
 
     def teams(self):

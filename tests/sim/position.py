@@ -12,6 +12,8 @@ STOPS_SHELLS = BRICK + STEEL + WALL
 STEPS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 BONUS_CLASSES = ("automatic", "activated", "experience")
 RED, BLUE = 0, 1
+MISSIONS = ("targets", "arcade")
+SOLID_BASES = {"siege": 2, "arcade": 1}  # how many, by objective; red's is the first
 
 # An action is a move plus a trigger.
 STAY, UP, RIGHT, DOWN, LEFT = range(5)
@@ -50,6 +52,16 @@ class Arena:
     glyphs: tuple[str, ...]  # 32 rows of half-squares
     spawns: tuple[tuple[tuple[int, int], ...], ...]  # red's and blue's, in cells
     bonus_points: tuple[tuple[int, int], ...]
+    bases: tuple[tuple[int, int], ...] = ()  # by team; only those that the objective uses
+    flag_points: tuple[tuple[int, int], ...] = ()
+
+    def with_solid_bases(self):
+        """Return it with wall where the bases are."""
+        rows = list(self.glyphs)
+        for x, y in self.bases:
+            for row in (y // 8, y // 8 + 1):
+                rows[row] = rows[row][: x // 8] + 2 * WALL + rows[row][x // 8 + 2 :]
+        return replace(self, glyphs=tuple(rows))
 
 
 @dataclass
@@ -123,6 +135,24 @@ class Bonus:
 
 
 @dataclass
+class Flag:
+    x: int
+    y: int
+    carrier: int | None = None  # a seat
+    taker: int | None = None  # the seat that is waiting on it
+    waited: int = 0
+    returns: int = 0  # ticks alone until it goes back, if it has been dropped
+
+    @property
+    def box(self):
+        return Box(self.x, self.y, 16)
+
+    @property
+    def place(self):
+        return self.x, self.y
+
+
+@dataclass
 class Position:
     arena: Arena
     rules: Rules
@@ -132,6 +162,10 @@ class Position:
     broken: frozenset[tuple[int, int]] = frozenset()  # pieces, as (column, row)
     bonuses: dict[str, Bonus] = field(default_factory=dict)  # on the field, by class
     due: dict[str, int] = field(default_factory=dict)  # the tick of the next one, by class
+    objective: str = "kills"
+    base_armor: list[int] = field(default_factory=list)  # of the solid bases, by team
+    flags: list[Flag] = field(default_factory=list)  # in the order of their points
+    entered: int = 0  # tanks of the wave
     tick: int = 0
     over: bool = False
 
@@ -142,6 +176,8 @@ class Position:
             shells=[copy.copy(shell) for shell in self.shells],
             bonuses=dict(self.bonuses),
             due=dict(self.due),
+            base_armor=list(self.base_armor),
+            flags=[copy.copy(flag) for flag in self.flags],
         )
 
     def glyph(self, piece):
@@ -168,3 +204,23 @@ class Position:
 
     def living_enemies(self, tank):
         return [other for other in self.living() if other.team != tank.team]
+
+    def base(self, team):
+        return Box(*self.arena.bases[team], 16)
+
+    def solid_bases(self):
+        return [self.base(team) for team in range(len(self.base_armor))]
+
+    def carries_flag(self, tank):
+        return any(self.tanks[f.carrier] is tank for f in self.flags if f.carrier is not None)
+
+    def is_foe(self, tank):
+        """Tell whether a tank is one of those that a mission is to destroy."""
+        return self.objective in MISSIONS and tank.team == BLUE
+
+    def reserve(self):
+        """Count the wave's tanks that have not entered, and that no seat is waiting to bring."""
+        if self.objective != "arcade":
+            return 0
+        waiting = sum(self.is_foe(t) and not t.alive and t.lives > 0 for t in self.tanks)
+        return len(self.rules.wave) - self.entered - waiting

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from tests.sim.oracle import Tick
+from tests.sim.oracle.tick import play
 
 
 def checked_step(simulation, before, actions):
@@ -56,8 +56,7 @@ def _allowed_outcomes(before, actions, after):
             answers.append(answer)
             return answer
 
-        tick = Tick(before, actions, choose)
-        yield tick.play(), tick.seen
+        yield play(before, actions, choose)
 
 
 def _plausible(question, options, after):

@@ -4,7 +4,7 @@ import pytest
 from tankarena.maps import Map, builtin_names, find_maps
 from tankarena.sim.rules import TANK_CLASSES, Rules
 from tests.sim.bridge import Simulation
-from tests.sim.oracle import first_facings
+from tests.sim.oracle.spawns import first_facings
 from tests.sim.position import Tank
 
 (FIELD,) = find_maps("defense-1")

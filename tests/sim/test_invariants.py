@@ -27,7 +27,7 @@ def films():
 
 def film_battle(seed, map_name, lineup):
     (field,), (teams, rules) = find_maps(map_name), LINEUPS[lineup]
-    simulation = Simulation(field, teams, rules, seed)
+    simulation = Simulation(field, teams, rules, seed=seed)
     start, rng = simulation.position(), np.random.default_rng(seed)
     ticks, seats = 180 * 15, len(start.tanks)
     moves = rng.integers(0, 5, (ticks // 12, seats)).repeat(12, axis=0)
