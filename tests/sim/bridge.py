@@ -140,8 +140,11 @@ class Simulation:
         _begin(self._records, self._opening, self._arenas, np.uint64(seed))
 
     def step(self, actions):
-        assert len(self._run([actions])) == 1, "The battle is over."
+        self.skip([actions])
         return self.position()
+
+    def skip(self, actions):
+        assert len(self._run(actions)) == len(actions), "The battle is over."
 
     def film(self, actions):
         """Play rows of actions up to the battle's end, and return arrays indexed by tick first."""

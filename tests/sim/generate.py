@@ -5,6 +5,7 @@ import random
 from dataclasses import replace
 
 from tankarena.sim.rules import Rules, TankClass
+from tests.sim import stakes
 from tests.sim.oracle.bonuses import EFFECT_SECONDS, bonus_kinds
 from tests.sim.oracle.common import ticks
 from tests.sim.oracle.hiding import is_hidden
@@ -15,7 +16,9 @@ from tests.sim.position import (
     FIRE,
     GROUND,
     HOLD,
+    MISSIONS,
     RED,
+    SOLID_BASES,
     STEEL,
     STEPS,
     STOPS_SHELLS,
@@ -36,6 +39,7 @@ def could_be_in_flight(position, shell):
     across = shell.x if shell.facing in ("up", "down") else shell.y
     return (
         6 <= across <= 246  # where a gun can be
+        and sum(other.owner == shell.owner for other in position.shells) < 2
         and not position.touches(shell.box, STOPS_SHELLS)
         and not any(shell.box.overlaps(other.box) for other in position.shells)
     )
@@ -74,6 +78,7 @@ class Dealer(random.Random):
             spawn_shield=self.choice([0, 0.2, 3]),
             friendly_fire=self.chance(0.5),
             rebirth=self.chance(0.8),
+            base_armor=self.choice([200, 600, 10_000]),
         )
 
     def model(self):
@@ -87,11 +92,11 @@ class Dealer(random.Random):
             bonus_time=self.choice([0, 0.6, 5]),
         )
 
-    def teams(self):
+    def teams(self, objective):
         """Return (red, blue) seats, or the size of a free-for-all."""
         seats = self.choice([2, 3, 4, 5, 6, 7, 8, 8])
         red = self.randint(1, seats - 1)
-        return seats if self.chance(0.5) else (red, seats - red)
+        return seats if objective == "kills" and self.chance(0.7) else (red, seats - red)
 
     def glyphs(self, clearings):
         palette, patch = self.choice(PALETTES), self.choice([1, 1, 2, 4])
@@ -113,19 +118,29 @@ class Dealer(random.Random):
             if glyphs[row // 2][column // 2] in BRICK + STEEL and self.chance(share)
         }
 
-    def sites(self, count):
-        return tuple(hull[:2] for hull in self.hulls(count, 2 * self.reach, grain=8))
+    def sites(self, count, avoiding):
+        return tuple(hull[:2] for hull in self.hulls(count, 2 * self.reach, 8, avoiding))
 
-    def hulls(self, count, reach, grain):
-        """Return boxes that do not overlap."""
+    def hulls(self, count, reach, grain, avoiding=()):
+        """Return boxes that overlap neither each other nor those to avoid."""
         hulls = []
         while len(hulls) < count:
             hull = self.near(self.spot, reach, 16, grain)
-            if any(map(hull.overlaps, hulls)):
+            if any(map(hull.overlaps, [*hulls, *avoiding])):
                 reach += self.chance(0.25)  # or a corner might never have room for them all
             else:
                 hulls.append(hull)
         return hulls
+
+    def arena(self, solid_bases):
+        spawns = self.sites(self.randint(2, 6), solid_bases)
+        red = self.randint(1, len(spawns) - 1)
+        return Arena(
+            self.glyphs(clearings=[Box(x, y, 16) for x, y in spawns]),
+            (spawns[:red], spawns[red:]),
+            self.sites(3, solid_bases),
+            bases=tuple(base[:2] for base in solid_bases),
+        ).with_solid_bases()
 
     def tank(self, hull, team, rules):
         model = self.model()
@@ -177,10 +192,25 @@ class Dealer(random.Random):
                 shell.speed, shell.carry = self.randint(720, 1440), self.randrange(100)
             if self.chance(share) and could_be_in_flight(position, shell):
                 position.shells.append(shell)
-        position.shells.sort()
+
+    def add_shell_at(self, position, box, team):
+        """Try to put one of a team's shells just short of a box, often in line with a corner."""
+        owners = [seat for seat, tank in enumerate(position.tanks) if tank.team == team]
+        for _ in range(4):
+            facing = self.choice(list(STEPS))
+            across = self.choice([-4, -3, 15, 16, *self.choices(range(-2, 15), k=4)])
+            along = -4 - self.randrange(8) if facing in ("right", "down") else self.randint(16, 23)
+            dx, dy = (across, along) if facing in ("up", "down") else (along, across)
+            shell = Shell(self.choice(owners), box.x + dx, box.y + dy, facing)
+            shell.damage, shell.breaks_steel = self.randint(30, 160), self.chance(0.3)
+            if could_be_in_flight(position, shell):
+                position.shells.append(shell)
+                return
 
     def add_bonuses(self, position):
         for bonus_class in BONUS_CLASSES:
+            if bonus_class == "experience" and position.objective != "kills":
+                continue
             if self.chance(0.3):
                 position.due[bonus_class] = position.tick + self.randint(1, 4)
             elif self.chance(0.7):
@@ -190,31 +220,39 @@ class Dealer(random.Random):
                 x, y, _ = self.near(between, self.choice([0, 0, 16]), 16, 1)
                 position.bonuses[bonus_class] = Bonus(kind, x, y, self.sometimes(1, 150))
 
-    def position(self):
-        rules, sizes = self.rules(), self.teams()
+    def position(self, objective):
+        rules, sizes = self.rules(), self.teams(objective)
         free_for_all = isinstance(sizes, int)
         teams = list(range(sizes)) if free_for_all else [RED] * sizes[0] + [BLUE] * sizes[1]
-        spawns = self.sites(self.randint(2, 6))
-        red = self.randint(1, len(spawns) - 1)
-        glyphs = self.glyphs(clearings=[Box(x, y, 16) for x, y in spawns])
-        hulls = self.hulls(len(teams), self.reach, self.grain)
+        bases = self.hulls(SOLID_BASES.get(objective, 0), self.reach // 2, grain=8)
+        arena, hulls = self.arena(bases), self.hulls(len(teams), self.reach, self.grain, bases)
         position = Position(
-            Arena(glyphs, (spawns[:red], spawns[red:]), self.sites(3)),
+            arena,
             rules,
             free_for_all,
             [self.tank(hull, team, rules) for hull, team in zip(hulls, teams, strict=True)],
-            broken=frozenset(self.chips(glyphs)),
+            broken=frozenset(self.chips(arena.glyphs)),
+            objective=objective,
+            base_armor=[rules.base_armor for _ in bases],
             tick=ticks(rules.duration) - self.choice([1, 3, *[200] * 10]),
         )
         for tank in position.tanks[0], position.tanks[-1]:  # so that two teams are in play
             tank.lives = max(tank.lives, 1)
+        if objective in MISSIONS:
+            stakes.deal_foes(self, position)
         tallies = [(self.randint(0, 2), self.choice([0, 40, 80])) for _ in teams]
         for tank in position.tanks:
             tank.points, tank.team_damage = tallies[tank.team]
             self.make_room(position, tank)
+        stakes.besiege(self, position)
+        if objective == "flags":
+            stakes.deal_flags(self, position)
+        if objective in MISSIONS:
+            stakes.threaten_foes(self, position)
         for tank in position.tanks:
             tank.hidden = is_hidden(position, tank)
         self.add_shells(position)
+        position.shells.sort()
         self.add_bonuses(position)
         return position
 

@@ -1,6 +1,6 @@
 """Holds the simulator to the oracle: a tick must end as some run of luck lets the oracle end it."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from tests.sim.oracle.tick import play
 
@@ -19,6 +19,8 @@ def checked_step(simulation, before, actions):
         *min(mismatches, key=len),
         f"It was played with the actions {actions}, from tick {before.tick} and:",
         *map(repr, [before.rules, *before.tanks, *before.shells, before.bonuses, before.due]),
+        *map(repr, [before.objective, before.base_armor, *before.flags, before.entered]),
+        repr(replace(before.arena, glyphs=())),
         *before.arena.glyphs,
     ]
     raise AssertionError("\n".join(report))
@@ -78,6 +80,8 @@ def _plausible(question, options, after):
             return [point for point in options if point not in taken] or options[:1]
         case "back-off":
             shown = [tank.respawn]
+        case "class":
+            shown = [tank.model]
         case "facing":
             shown = [tank.facing]
         case "bonus point" if bonus:

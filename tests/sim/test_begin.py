@@ -1,20 +1,22 @@
 import numpy as np
 import pytest
 
-from tankarena.maps import Map, builtin_names, find_maps
+from tankarena.maps import Map, builtin_names
 from tankarena.sim.rules import TANK_CLASSES, Rules
+from tests.sim.battles import BATTLES
 from tests.sim.bridge import Simulation
+from tests.sim.oracle.common import ticks
+from tests.sim.oracle.hiding import is_hidden
 from tests.sim.oracle.spawns import first_facings
-from tests.sim.position import Tank
+from tests.sim.position import SOLID_BASES, Flag, Tank
 
-(FIELD,) = find_maps("defense-1")
+FIELD = Map.builtin("defense-1")
 
 
 @pytest.mark.parametrize("name", builtin_names())
 @pytest.mark.parametrize("teams", [(1, 1), (4, 4), 3, 8])
 def test_tanks_start_fresh_on_distinct_points_of_their_own(name, teams):
-    (field,) = find_maps(name)
-    simulation = Simulation(field, teams, Rules(lives=2, tanks="rare"))
+    simulation = Simulation(Map.builtin(name), teams, Rules(lives=2, tanks="rare"))
     start = simulation.position()
     simulation.check_caches(start)
     assert (start.tick, start.over, start.shells, start.bonuses) == (0, False, [], {})
@@ -25,6 +27,22 @@ def test_tanks_start_fresh_on_distinct_points_of_their_own(name, teams):
     for tank in start.tanks:
         assert tank.place in (red + blue if start.free_for_all else (red, blue)[tank.team])
         assert tank == Tank(*tank.place, *first_facings(*tank.place), tank.team, **fresh)
+
+
+@pytest.mark.parametrize("battle", BATTLES, ids=str)
+def test_every_scenario_begins_with_nothing_scored_harmed_or_moved(battle):
+    simulation, rules = battle.begin(), battle.scenario.rules
+    start = simulation.position()
+    simulation.check_caches(start)
+    assert (start.tick, start.shells, start.bonuses, start.broken) == (0, [], {}, set())
+    assert start.base_armor == [rules.base_armor] * SOLID_BASES.get(start.objective, 0)
+    assert start.flags == [Flag(*point) for point in start.arena.flag_points]
+    for tank in start.living():
+        fresh = Tank(*tank.place, tank.facing, tank.team, tank.model, armor=tank.model.armor)
+        fresh.lives = 1 if start.is_foe(tank) else rules.lives or 1
+        fresh.spawn_shield, fresh.hidden = ticks(rules.spawn_shield), is_hidden(start, tank)
+        assert tank == fresh
+        assert tank.facing in first_facings(*tank.place)
 
 
 def test_a_tank_that_starts_under_bush_is_hidden_at_once():
@@ -46,9 +64,12 @@ def test_every_seat_is_dealt_each_of_its_points_about_equally_often(teams, point
         assert 60 < min(counts) <= max(counts) < 140
 
 
-def test_nothing_that_was_in_memory_survives_the_beginning():
+@pytest.mark.parametrize("objective", ["kills", "siege", "flags", "targets", "arcade"])
+def test_nothing_that_was_in_memory_survives_the_beginning(objective):
     garbage = np.random.default_rng(0).integers(0, 256, 1 << 16, np.uint8)
-    clean, dirty = (Simulation(FIELD, (3, 3), Rules(), memory=fill) for fill in (0, garbage))
+    clean, dirty = (
+        Simulation(FIELD, (3, 3), Rules(), objective, memory=fill) for fill in (0, garbage)
+    )
     assert dirty.memory == clean.memory
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from tankarena.maps import find_maps
+from tankarena.maps import Map
 from tankarena.sim.rules import Rules, TankClass
 from tests.sim.bridge import Simulation
 from tests.sim.position import BONUS_CLASSES, FIRE, HOLD, LEFT, RIGHT, USE, Bonus
 from tests.sim.scenes import blue, history, play, red, scene
 
-(FIELD,) = find_maps("open-1")
+FIELD = Map.builtin("open-1")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +113,12 @@ def test_the_wait_for_the_next_bonus_spans_its_window(name, least, most):
 def test_experience_appears_only_once():
     after = play(scene(red(0, 0), blue(), due={"experience": 1}))
     assert (list(after.bonuses), after.due) == (["experience"], {})
+
+
+@pytest.mark.parametrize("objective", ["siege", "flags", "targets", "arcade"])
+def test_experience_appears_only_in_a_battle_for_kills(objective):
+    start = Simulation(FIELD, (1, 1), Rules(), objective).position()
+    assert start.due.keys() == {"automatic", "activated"}
 
 
 def test_bonuses_can_be_turned_off():

@@ -1,40 +1,31 @@
 """What must hold after every tick of whole battles. Arrays are indexed [tick, seat or shell]."""
 
 import itertools
+from collections import Counter
 
 import numpy as np
 import pytest
 
-from tankarena.maps import builtin_names, find_maps
-from tankarena.sim.rules import Rules
 from tests.sim import derived
-from tests.sim.bridge import Simulation
-from tests.sim.position import STOPS_SHELLS, WALL, WATER
-
-LINEUPS = {
-    "duel": ((1, 1), Rules(points_to_win=3)),
-    "teams": ((3, 3), Rules(tanks={"red": "rare"}, friendly_fire=True)),
-    "melee": (8, Rules(tanks="legendary", reload=0, respawn_delay=0, spawn_shield=0)),
-    "last one standing": (6, Rules(lives=2, ranking="damage", tanks={"damage": 80})),
-}
-BATTLES = list(itertools.product(builtin_names(), LINEUPS, range(3)))
+from tests.sim.battles import BATTLES
+from tests.sim.oracle.wave import CLASSES
+from tests.sim.position import BLUE, MISSIONS, RED, STOPS_SHELLS, WALL, WATER
 
 
 @pytest.fixture(scope="module")
 def films():
-    return [film_battle(number, *battle[:2]) for number, battle in enumerate(BATTLES)]
+    return [battle.film for battle in BATTLES]
 
 
-def film_battle(seed, map_name, lineup):
-    (field,), (teams, rules) = find_maps(map_name), LINEUPS[lineup]
-    simulation = Simulation(field, teams, rules, seed=seed)
-    start, rng = simulation.position(), np.random.default_rng(seed)
-    ticks, seats = 180 * 15, len(start.tanks)
-    moves = rng.integers(0, 5, (ticks // 12, seats)).repeat(12, axis=0)
-    film = simulation.film(moves + 5 * rng.integers(0, 3, (ticks, seats)))
-    film.start, film.rules = start, rules
-    simulation.check_caches(simulation.position())
-    return film
+def only(films, *objectives):
+    chosen = [film for film in films if film.start.objective in objectives]
+    assert chosen
+    return chosen
+
+
+def overlapping(x, y, other_x, other_y, side=16):
+    """Tell which boxes of some side overlap other boxes of a hull's size."""
+    return (other_x - side < x) & (x < other_x + 16) & (other_y - side < y) & (y < other_y + 16)
 
 
 def touching(boards, board_of_tick, things, side):
@@ -131,6 +122,95 @@ def test_the_events_account_for_the_tallies(films):
             assert np.array_equal(events.points_lost[:, 0], events.points_won[:, -1])
 
 
+def test_nothing_overlaps_a_solid_base(films):
+    for film in only(films, "siege", "arcade"):
+        tanks, shells = film.tanks, film.shells
+        for base in film.start.arena.bases:
+            assert not overlapping(tanks.x, tanks.y, *base)[tanks.alive].any()
+            assert not overlapping(shells.x, shells.y, *base, side=4)[shells.live].any()
+
+
+def test_a_base_loses_the_damage_it_takes_and_falls_only_at_the_end(films):
+    for film in only(films, "siege", "arcade"):
+        for team, armor in enumerate(film.base_armor.T):
+            is_own = film.tanks.team[0] == team
+            taken = film.events.base_damage_taken[:, is_own]
+            left = np.maximum(film.rules.base_armor - taken.cumsum(axis=0), 0)
+            assert (left == armor[:, None]).all()
+            assert armor[:-1].all()
+            by_owners = taken[:, 0] - film.events.base_damage_dealt[:, ~is_own].sum(axis=1)
+            assert (by_owners >= 0 if film.rules.friendly_fire else by_owners == 0).all()
+
+
+def test_points_in_a_siege_are_the_armor_that_the_other_base_has_lost(films):
+    for film in only(films, "siege"):
+        lost = film.rules.base_armor - film.base_armor
+        assert np.array_equal(film.tanks.points, lost[:, 1 - film.tanks.team[0]])
+
+
+def test_a_living_tank_carries_at_most_one_flag_and_the_flag_is_where_it_is(films):
+    for film in only(films, "flags"):
+        tanks, flags = film.tanks, film.flags
+        carried = flags.carrier[..., None] == np.arange(tanks.x.shape[1])  # [tick, flag, seat]
+        assert np.array_equal(carried.sum(axis=1), tanks.carrying)
+        assert (tanks.carrying <= tanks.alive & ~tanks.hidden).all()
+        assert (flags.x[..., None] == tanks.x[:, None])[carried].all()
+        assert (flags.y[..., None] == tanks.y[:, None])[carried].all()
+
+
+def test_a_lying_flag_is_on_its_point_or_due_back_and_only_a_free_tank_on_it_waits(films):
+    for film in only(films, "flags"):
+        tanks, flags = film.tanks, film.flags
+        x, y = np.transpose(film.start.arena.flag_points)
+        lying = flags.carrier < 0
+        assert ((flags.x == x) & (flags.y == y) | (flags.returns > 0))[lying].all()
+        assert np.array_equal(flags.taker >= 0, flags.waited > 0)
+        assert flags.waited.max() < 30
+        tick, flag = np.nonzero(flags.waited)
+        taker, flag = (tick, flags.taker[tick, flag]), (tick, flag)
+        assert (lying[flag] & tanks.alive[taker] & ~tanks.carrying[taker]).all()
+        assert overlapping(tanks.x[taker], tanks.y[taker], flags.x[flag], flags.y[flag]).all()
+
+
+def test_every_flag_taken_is_lost_delivered_or_still_carried_and_only_deliveries_score(films):
+    for film in only(films, "flags"):
+        events = film.events
+        change = events.flags_taken - events.flags_lost - events.flags_delivered
+        assert np.array_equal(change.cumsum(axis=0), film.tanks.carrying)
+        assert (events.flags_lost <= events.deaths).all()
+        assert np.array_equal(events.flags_delivered @ same_team(film), events.points_won)
+
+
+def test_exactly_the_waves_tanks_enter_and_in_their_order(films):
+    for film in only(films, "arcade"):
+        tanks, is_blue = film.tanks, film.tanks.team[0] == BLUE
+        wave = [CLASSES[name] for name in film.rules.wave]
+        starters = [tank.model for tank in film.start.living() if tank.team == BLUE]
+        assert Counter(starters) == Counter(wave[: len(starters)])
+        were_alive = np.vstack([[tank.alive for tank in film.start.tanks], tanks.alive[:-1]])
+        entering = tanks.alive & ~were_alive & is_blue
+        assert np.array_equal(len(starters) + entering.sum(axis=1).cumsum(), film.entered)
+        for tick in np.flatnonzero(entering.any(axis=1)):
+            seats, last = entering[tick], film.entered[tick]
+            due = sorted((model.speed, model.armor) for model in wave[last - seats.sum() : last])
+            assert (
+                sorted(zip(tanks.speed[tick, seats], tanks.armor[tick, seats], strict=True)) == due
+            )
+        left = len(wave) - film.events.deaths[:, is_blue].sum(axis=1).cumsum()
+        assert np.array_equal(tanks.lives[:, is_blue].sum(axis=1), np.minimum(left, is_blue.sum()))
+
+
+def test_in_a_mission_blue_takes_no_bonuses_and_red_wins_by_destroying_all_of_it(films):
+    for film in only(films, *MISSIONS):
+        is_blue = film.tanks.team[0] == BLUE
+        assert not film.events.bonuses_taken[:, is_blue].any()
+        quota = len(film.rules.wave) if film.start.objective == "arcade" else is_blue.sum()
+        destroyed = film.events.deaths[:, is_blue].sum()
+        assert destroyed <= quota
+        winner = RED if destroyed == quota else BLUE
+        assert np.array_equal(film.tanks.result[-1], np.where(film.tanks.team[0] == winner, 1, -1))
+
+
 def test_every_tank_has_one_result_and_only_in_the_last_tick(films):
     for film in films:
         assert np.array_equal(film.tick, 1 + np.arange(len(film.tick)))
@@ -140,6 +220,8 @@ def test_every_tank_has_one_result_and_only_in_the_last_tick(films):
 
 
 def test_the_battles_are_long_and_eventful(films):
-    assert sum(len(film.tick) for film in films) > 100_000
+    assert sum(len(film.tick) for film in films) > 75_000
+    assert any(not film.base_armor.all() for film in only(films, "siege"))
+    assert any(film.entered[-1] == 20 for film in only(films, "arcade"))
     for event in vars(films[0].events):
         assert any(getattr(film.events, event).any() for film in films), event

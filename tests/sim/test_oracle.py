@@ -2,13 +2,13 @@ from collections import Counter
 
 import pytest
 
-from tankarena.maps import builtin_names, find_maps
-from tankarena.sim.rules import Rules
+from tests.sim.battles import BATTLES
 from tests.sim.bridge import Simulation
 from tests.sim.generate import Dealer
+from tests.sim.position import BLUE, RED, STEPS
 from tests.sim.referee import checked_step
 
-POSITIONS = 1500
+POSITIONS = {"kills": 600, "siege": 300, "flags": 500, "targets": 100, "arcade": 400}
 TICKS_FROM_EACH = 4
 
 RULES_TO_EXERCISE = [
@@ -29,8 +29,39 @@ RULES_TO_EXERCISE = [
     *("bonus put off", "bonus expired"),
     *("safe spawn", "unsafe spawn", "no free spawn", "spawn back-off", "spawn on the middle line"),
     *("hidden", "exposed", "spotted"),
-    *("time is up", "points reached", "one team left", "win", "draw", "loss"),
+    *("time is up", "points reached", "one team left", "no team left", "win", "draw", "loss"),
+    # Bases
+    *(f"base hit by a shell flying {way}" for way in STEPS),
+    *("stopped by a base", "base grazed", "blast beside a base", "two bases struck"),
+    *("base hit by friendly fire", "own base unharmed", "fallen base hit", "both bases fall"),
+    # Flags
+    *("carrier", "carrier on sand", "flying carrier", "hasty carrier", "carrier under bush"),
+    *("flag contested", "wait paused by an enemy", "wait paused by a teammate"),
+    *("wait abandoned", "wait abandoned to others", "waiting tank destroyed"),
+    *("carrier on another flag", "wait begun on delivering"),
+    *("flag taken", "dropped flag taken", "several flags ready", "other waits ended"),
+    *("flag dropped", "flag drowned", "flag drowned at the shore", "carrier destroyed on its base"),
+    *("flag returned", "flag returned under a tank", "dropped flag kept at the last moment"),
+    *("flag delivered", "second delivery", "carrier on the enemy's base"),
+    # Missions
+    *("seat refilled", "wave spent", "too few left for all that fell", "foe on a bonus"),
+    *("attacker enters", "unlike attackers enter together", "attacker waits for a point"),
+    *("mission accomplished", "mission won on points", "last attacker falls with the base"),
+    *("mission failed", "mission lost on points", "mission lost with the base"),
+    "last tanks of a mission fall together",
+    # Set-ups
+    *(f"{objective} {sizes}" for objective in ("siege", "flags") for sizes in ("1 v 4", "4 v 4")),
+    *("arcade 1 v 4", "arcade 2 v 6", "wave shorter than the seats", "too few spawn points"),
 ]
+
+
+def set_up_of(position):
+    seats = Counter(tank.team for tank in position.tanks)
+    yield f"{position.objective} {seats[RED]} v {seats[BLUE]}"
+    if position.objective == "arcade" and len(position.rules.wave) < seats[BLUE]:
+        yield "wave shorter than the seats"
+    if position.objective == "arcade" and len(position.arena.spawns[BLUE]) < seats[BLUE]:
+        yield "too few spawn points"
 
 
 def compare(simulation, dealer, ticks):
@@ -46,25 +77,19 @@ def compare(simulation, dealer, ticks):
 
 def test_generated_positions_play_by_the_rules_and_exercise_them_all():
     seen = Counter()
-    for seed in range(POSITIONS):
-        dealer = Dealer(seed)
-        position = dealer.position()
-        simulation = Simulation.at(position, seed)
-        assert simulation.position() == position
-        seen += compare(simulation, dealer, TICKS_FROM_EACH)
+    for objective, count in POSITIONS.items():
+        for seed in range(count):
+            dealer = Dealer(f"{objective} {seed}")
+            position = dealer.position(objective)
+            simulation = Simulation.at(position, seed)
+            assert simulation.position() == position
+            seen += compare(simulation, dealer, TICKS_FROM_EACH)
+            seen.update(set_up_of(position))
     assert {rule: seen[rule] for rule in RULES_TO_EXERCISE if seen[rule] < 5} == {}
 
 
-@pytest.mark.parametrize("name", builtin_names())
-@pytest.mark.parametrize(("teams", "tanks"), [((3, 3), {"red": "rare"}), (6, "legendary")])
-def test_real_play_goes_by_the_rules(name, teams, tanks):
-    (field,) = find_maps(name)
-    simulation = Simulation(field, teams, Rules(tanks=tanks))
-    dealer = Dealer(name)
-    seen = compare(simulation, dealer, 60)
-    for _ in range(4):
-        # Skip ahead, with each action held for long enough to get somewhere.
-        orders = [dealer.actions(simulation.position()) for _ in range(25)]
-        simulation.film([actions for actions in orders for _ in range(16)])
-        seen += compare(simulation, dealer, 25)
-    assert seen["ticks"] == 160
+@pytest.mark.parametrize("battle", BATTLES, ids=str)
+def test_real_play_goes_by_the_rules(battle):
+    for simulation, actions in battle.moments(opening=15, of_each_event=3):
+        after, _ = checked_step(simulation, simulation.position(), actions)
+    assert after.over

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from tests.sim.battles import BATTLES, BUILT_IN
 from tests.sim.bridge import Simulation
 from tests.sim.generate import Dealer
-from tests.sim.position import Arena
+from tests.sim.position import MISSIONS, Arena
 from tests.sim.referee import differences
 
-POSITIONS = 300
+POSITIONS = {"kills": 100, "siege": 70, "flags": 100, "targets": 30, "arcade": 70}
 TICKS_FROM_EACH = 5
 
 OPPOSITE = {"up": "down", "right": "left", "down": "up", "left": "right"}
@@ -33,9 +34,11 @@ class HalfTurn:
 
         arena = position.arena
         glyphs = tuple(row[::-1] for row in arena.glyphs[::-1])
+        sites = map(points, (arena.bonus_points, arena.bases, arena.flag_points))
         return replace(
             position,
-            arena=Arena(glyphs, tuple(map(points, arena.spawns)), points(arena.bonus_points)),
+            arena=Arena(glyphs, tuple(map(points, arena.spawns)), *sites),
+            flags=[turned(flag) for flag in position.flags],
             tanks=[turned(tank, facing=OPPOSITE[tank.facing]) for tank in position.tanks],
             shells=sorted(turned(s, facing=OPPOSITE[s.facing]) for s in position.shells),
             broken=frozenset((63 - column, 63 - row) for column, row in position.broken),
@@ -59,12 +62,17 @@ class NewSeats:
     def position(self, position):
         tanks = [position.tanks[seat] for seat in self.old_seats]
         old_teams = list(dict.fromkeys(tank.team for tank in tanks))
-        red, blue = position.arena.spawns
+        seats = {None: None} | {old: new for new, old in enumerate(self.old_seats)}
+        arena, sides = position.arena, slice(None, None, -1 if self.swaps_sides else 1)
         return replace(
             position,
-            arena=replace(position.arena, spawns=(blue, red) if self.swaps_sides else (red, blue)),
+            arena=replace(arena, spawns=arena.spawns[sides], bases=arena.bases[sides]),
+            base_armor=position.base_armor[sides],
+            flags=[
+                replace(f, carrier=seats[f.carrier], taker=seats[f.taker]) for f in position.flags
+            ],
             tanks=[replace(tank, team=old_teams.index(tank.team)) for tank in tanks],
-            shells=sorted(replace(s, owner=self.old_seats.index(s.owner)) for s in position.shells),
+            shells=sorted(replace(s, owner=seats[s.owner]) for s in position.shells),
         )
 
 
@@ -80,22 +88,47 @@ def without_luck(position):
     return position
 
 
-@pytest.mark.parametrize("symmetry", [HalfTurn, NewSeats, SwappedSides])
-def test_a_tick_that_draws_nothing_gives_the_corresponding_position(symmetry):
+def symmetries(objective):
+    """A mission's sides differ, and Arcade's wave serves seats that fall together in some order."""
+    seats = [] if objective == "arcade" else [NewSeats]
+    return [HalfTurn, *seats, *([] if objective in MISSIONS else [SwappedSides])]
+
+
+def compare(position, image, actions):
+    """Play a position and its image up to the first draw. Return how many ticks corresponded."""
+    original, twin = Simulation.at(position), Simulation.at(image.position(position))
+    undrawn, compared = (original.random_state, twin.random_state), 0
+    for orders in actions:
+        position, twins = original.step(orders), twin.step(image.actions(orders))
+        if (original.random_state, twin.random_state) != undrawn:
+            break
+        assert differences(image.position(position), twins) == []
+        compared += 1
+        if position.over:
+            break
+    return compared
+
+
+@pytest.mark.parametrize(
+    ("objective", "symmetry"), [(name, each) for name in POSITIONS for each in symmetries(name)]
+)
+def test_a_tick_that_draws_nothing_gives_the_corresponding_position(objective, symmetry):
     compared = 0
-    for number in range(POSITIONS):
-        dealer = Dealer(f"{symmetry.__name__} {number}")
-        position = without_luck(dealer.position())
-        image = symmetry(position, dealer)
-        original, twin = Simulation.at(position), Simulation.at(image.position(position))
-        undrawn = original.random_state, twin.random_state
-        for _ in range(TICKS_FROM_EACH):
-            actions = dealer.actions(position)
-            position, twins = original.step(actions), twin.step(image.actions(actions))
-            if (original.random_state, twin.random_state) != undrawn:
-                break
-            assert differences(image.position(position), twins) == []
-            compared += 1
-            if position.over:
-                break
-    assert compared > 1.5 * POSITIONS
+    for number in range(POSITIONS[objective]):
+        dealer = Dealer(f"{objective} {symmetry.__name__} {number}")
+        position = without_luck(dealer.position(objective))
+        actions = [dealer.actions(position) for _ in range(TICKS_FROM_EACH)]
+        compared += compare(position, symmetry(position, dealer), actions)
+    assert compared > POSITIONS[objective]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_eventful_ticks_of_real_play_correspond_too(name):
+    dealer, compared = Dealer(name), 0
+    for battle in (battle for battle in BATTLES if battle.name == name):
+        for simulation, actions in battle.moments():
+            position = without_luck(simulation.position())
+            for symmetry in symmetries(position.objective):
+                compared += compare(position, symmetry(position, dealer), [actions])
+            simulation.skip([actions])
+    assert compared >= 10

@@ -17,6 +17,11 @@ def bonus_kinds(bonus_class, rules):
     }[bonus_class]
 
 
+def bonus_points(position):
+    bases = position.solid_bases()
+    return [p for p in position.arena.bonus_points if not any(map(Box(*p, 16).overlaps, bases))]
+
+
 def use_bonuses(tick):
     for _, tank, _, trigger in tick.orders:
         if trigger != USE or tank.held is None:
@@ -35,9 +40,11 @@ def use_bonuses(tick):
 def pick_up(tick):
     for bonus_class, bonus in list(tick.position.bonuses.items()):
         touching = [tank for tank in tick.position.living() if tank.box.overlaps(bonus.box)]
-        able = [tank for tank in touching if not (bonus_class == "activated" and tank.held)]
+        allowed = [tank for tank in touching if not tick.position.is_foe(tank)]
+        able = [tank for tank in allowed if not (bonus_class == "activated" and tank.held)]
         nearest = all_best(able, lambda tank, at=bonus.box: -tank.box.squared_distance(at))
-        tick.note("slot full", len(able) < len(touching))
+        tick.note("foe on a bonus", len(allowed) < len(touching))
+        tick.note("slot full", len(able) < len(allowed))
         tick.note("contested pick-up", len(able) > len(nearest))
         tick.note("tied pick-up", len(nearest) > 1)
         if len(nearest) == 1:
@@ -55,7 +62,7 @@ def award(tick, tank, kind):
     elif kind == "rebirth":
         tank.lives += 1
     elif kind == "experience":
-        rivals = [other for other in tick.tanks if other.team != tank.team]
+        rivals = tick.rivals(tank.team)
         tick.score(tank.team, at_the_cost_of=[] if tick.position.free_for_all else rivals)
     else:
         tank.held = kind
@@ -66,7 +73,7 @@ def spawn_bonuses(tick):
     for bonus_class in BONUS_CLASSES:
         if bonus_class not in position.due or position.tick < position.due[bonus_class]:
             continue
-        x, y = tick.choose(("bonus point", bonus_class), position.arena.bonus_points)
+        x, y = tick.choose(("bonus point", bonus_class), bonus_points(position))
         if any(Box(x, y, 16).overlaps(other.box) for other in position.bonuses.values()):
             tick.note("bonus put off")
             position.due[bonus_class] = position.tick + 1

@@ -53,9 +53,12 @@ class Tick:
     def team(self, number):
         return [tank for tank in self.tanks if tank.team == number]
 
-    def score(self, team, at_the_cost_of):
+    def rivals(self, team):
+        return [tank for tank in self.tanks if tank.team != team]
+
+    def score(self, team, at_the_cost_of, points=1):
         for tank in self.team(team):
-            tank.points += 1
-            tank.events["points_won"] += 1
+            tank.points += points
+            tank.events["points_won"] += points
         for tank in at_the_cost_of:
-            tank.events["points_lost"] += 1
+            tank.events["points_lost"] += points

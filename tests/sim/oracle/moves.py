@@ -53,6 +53,11 @@ def pace(tick, tank):
     if is_on(tick, tank, SAND):
         tick.note("flight over sand" if tank.flight else "sand")
         pace *= 1 if tank.flight else Fraction("0.8")
+    if tick.position.carries_flag(tank):
+        tick.note("flying carrier" if tank.flight else "carrier")
+        tick.note("carrier on sand", is_on(tick, tank, SAND))
+        tick.note("hasty carrier", tank.haste)
+        pace *= Fraction("0.7")
     return int(pace)
 
 
@@ -78,6 +83,8 @@ def drive(tick, tank, direction, stride):
     room = sweep(tank.box, direction, stride, lambda box: bars(tick, tank, box))
     cells = sweep(tank.box, direction, room, lambda box: any(map(box.overlaps, others)))
     tick.note("stopped by terrain", room < stride)
+    ahead = tank.box.moved(direction, room + 1)
+    tick.note("stopped by a base", any(map(ahead.overlaps, tick.position.solid_bases())))
     tick.note("stopped by a tank", cells < room)
     return tank.box.moved(direction, cells)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from tests.sim.oracle.common import SECOND, SIDES, take_stride, ticks
-from tests.sim.oracle.damage import blast, strike
+from tests.sim.oracle.damage import blast, strike, strike_bases, struck_bases
 from tests.sim.position import FIRE, STEPS, STOPS_SHELLS, Box, Shell, Tank
 
 
@@ -67,7 +67,10 @@ def fly_shells(tick):
         tick.note("tank and terrain struck", flight.struck_tanks and flight.strikes_terrain)
         for tank in flight.struck_tanks:
             strike(tick, shell, tank)
+        if flight.strikes_terrain:
+            strike_bases(tick, shell)
         if flight.strikes_terrain and (pieces := blast(tick, shell)):
+            tick.note("blast beside a base", struck_bases(tick, shell))
             tick.note("blasts overlap", pieces & blasted)
             tick.tanks[shell.owner].events["pieces_destroyed"] += len(pieces)
             blasted |= pieces

@@ -1,6 +1,7 @@
 """Spawns."""
 
 from tests.sim.oracle.common import all_best, ticks
+from tests.sim.oracle.wave import deal_classes
 from tests.sim.position import STEPS, Box
 
 
@@ -10,12 +11,17 @@ def spawn_tanks(tick):
         is_due = not tank.alive and tank.lives and not tank.respawn
         if is_due and (points := spawn_options(tick, tank)):
             drawn[seat] = tick.choose(("spawn point", seat), points)
+    entering = {}
     for seat, point in drawn.items():
-        tank = tick.tanks[seat]
         if sum(point.overlaps(other) for other in drawn.values()) > 1:
             tick.note("spawn back-off")
-            tank.respawn = tick.choose(("back-off", seat), [1, 2])
-            continue
+            tick.tanks[seat].respawn = tick.choose(("back-off", seat), [1, 2])
+        else:
+            entering[seat] = point
+    if tick.position.objective == "arcade":
+        deal_classes(tick, [seat for seat in entering if tick.position.is_foe(tick.tanks[seat])])
+    for seat, point in entering.items():
+        tank = tick.tanks[seat]
         tank.x, tank.y, tank.alive, tank.armor = point.x, point.y, True, tank.model.armor
         tank.facing = tick.choose(("facing", seat), first_facings(*tank.place))
         tank.spawn_shield = ticks(tick.rules.spawn_shield)
@@ -30,6 +36,7 @@ def spawn_options(tick, tank):
     enemies = [enemy.box for enemy in tick.position.living_enemies(tank)]
     safe = [box for box in free if all(box.squared_distance(e) >= 51.2**2 for e in enemies)]
     tick.note("safe spawn" if safe else "unsafe spawn" if free else "no free spawn")
+    tick.note("attacker waits for a point", not free and tick.position.is_foe(tank))
     return safe or all_best(free, lambda box: min(map(box.squared_distance, enemies)))
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from tests.sim.oracle.bonuses import pick_up, spawn_bonuses, use_bonuses
 from tests.sim.oracle.common import EFFECTS, Tick
 from tests.sim.oracle.damage import destroy
+from tests.sim.oracle.flags import play_flags
 from tests.sim.oracle.hiding import hide
 from tests.sim.oracle.moves import move
-from tests.sim.oracle.outcome import judge
+from tests.sim.oracle.outcome import judge, teams_in_play
 from tests.sim.oracle.shells import fire, fly_shells
 from tests.sim.oracle.spawns import spawn_tanks
 from tests.sim.position import WATER
@@ -24,11 +25,12 @@ def play(position, actions, choose):
     fly_shells(tick)
     destroy(tick)
     pick_up(tick)
+    play_flags(tick)
     count_down(tick)
     spawn_tanks(tick)
     spawn_bonuses(tick)
     hide(tick)
-    judge(tick)
+    judge(tick, were_in_play=teams_in_play(position))
     tick.position.shells.sort()
     return tick.position, tick.seen
 
