@@ -1,18 +1,7 @@
 import pytest
 
 from tests.sim.position import BLUE, FIRE, RED, Shell, Tank
-from tests.sim.scenes import blue, destroyed, history, play, red, scene
-
-LAST_TICK = 180 * 15 - 1  # how many have been played before it
-
-
-def results(position):
-    assert position.over
-    names = [name for t in position.tanks for name in ("win", "draw", "loss") if t.events[name]]
-    assert [tank.result for tank in position.tanks] == [
-        {"win": 1, "draw": 0, "loss": -1}[name] for name in names
-    ]
-    return names
+from tests.sim.scenes import LAST_TICK, blue, destroyed, history, play, red, results, scene
 
 
 def about_to_destroy_each_other(points=0):
