@@ -243,6 +243,7 @@ class Simulation:
             true = derived.shell_room(position, shell), position.tanks[shell.owner].team
             assert cached == true, f"{shell} has the room and team {cached}, not {true}"
         assert battle.wave.reserve == position.reserve(), "stale reserve"
+        assert np.array_equal(battle.terrain.kinds, _grid_of(position.arena.glyphs)), "wrong kinds"
         assert np.array_equal(battle.terrain.solid, _solid_boards(position)), "stale boards"
         assert np.array_equal(battle.terrain.census[:-1], _census(position)), "stale census"
 
@@ -278,6 +279,11 @@ def _numbers_of(model):
     return SimpleNamespace(**numbers)
 
 
+@functools.lru_cache(maxsize=8)
+def _grid_of(glyphs):
+    return to_grid(glyphs)
+
+
 def _solid_boards(position):
     solid = derived.pieces_of(STOPS_SHELLS, position.arena.glyphs, position.broken)
     return np.array([solid.T @ PIECE_BITS, solid @ PIECE_BITS])
@@ -303,7 +309,7 @@ def _fill_row(row, source, names):
 def _write(battle, position):
     battle.tick = position.tick
 
-    lay_terrain(battle.terrain, to_grid(position.arena.glyphs))
+    lay_terrain(battle.terrain, _grid_of(position.arena.glyphs))
     battle.terrain.solid[:] = _solid_boards(position)
     battle.terrain.census[:-1] = _census(position)
 
