@@ -10,6 +10,7 @@ from tankarena.maps.schema import Point
 from tankarena.maps.shapes import span
 from tankarena.maps.sightlines import firing_lane
 from tankarena.maps.spots import (
+    TOUCHING,
     Bits,
     flood,
     half_squares_of,
@@ -39,7 +40,6 @@ _MIN_SPAWN_GAP = 2  # squares
 _MIN_FLAG_DISTANCE = 5  # squares from a base
 _MIN_SQUARES_IN_VIEW = 40  # for stationary targets
 _COVER_REACH = 1.5  # squares from a base's edge
-_TOUCHING = 0.5  # the reach within which two hulls overlap
 
 _LAST = SQUARES - 1
 _LEFT_HALF = spots_between((0, 0), (SQUARES / 2 - 1, _LAST))
@@ -96,7 +96,7 @@ def _misplaced_points(field: Map, red: Point, blue: Point) -> str | None:
         return "A flag point is near a base."
     if not 4 <= len(field.bonus_points) <= 8:
         return "There must be 4 to 8 bonus points."
-    if spots_at(*field.bonus_points) & spots_at(red, blue, reach=_TOUCHING):
+    if spots_at(*field.bonus_points) & spots_at(red, blue, reach=TOUCHING):
         return "A bonus point is on a base."
     return None
 
@@ -108,7 +108,7 @@ def _poor_routes(field: Map, red: Point, blue: Point) -> str | None:
     start, unblocked = spots_at(spawns.red[0]), spots_clear_of(grid, STOPS_TANKS)
     if spots_at(red, blue) & ~flood(start, unblocked):
         return "A flag carrier cannot drive onto a base."
-    free = flood(start, unblocked & ~spots_at(red, blue, reach=_TOUCHING))
+    free = flood(start, unblocked & ~spots_at(red, blue, reach=TOUCHING))
     if spots_at(*spawns.red, *spawns.blue, *field.flags, *field.bonus_points) & ~free:
         return "A point is cut off while the bases are solid."
     # The half turn of a route in the left half is a second one that never touches it.
@@ -122,7 +122,7 @@ def _poor_routes(field: Map, red: Point, blue: Point) -> str | None:
 
 def _poor_siege(field: Map, red: Point, blue: Point) -> str | None:
     grid, (x, y) = field.terrain, red
-    passable = spots_clear_of(grid, BARRIERS) & ~spots_at(red, blue, reach=_TOUCHING)
+    passable = spots_clear_of(grid, BARRIERS) & ~spots_at(red, blue, reach=TOUCHING)
     reached = flood(spots_at(*field.spawns.blue), passable)
     sides = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
     sides = [side for side in sides if min(side) >= 0 and max(side) <= _LAST]

@@ -18,6 +18,8 @@ _ROW = HALF_SQUARES
 _LAST = HALF_SQUARES - 2  # a spot's highest x or y
 _SQUARE_POINTS = [(float(x), float(y)) for y in range(SQUARES) for x in range(SQUARES)]
 
+TOUCHING = 0.5  # the reach, in squares, within which two hulls overlap
+
 
 def spots_between(first: Point, last: Point) -> Bits:
     """Return the spots from a top-left point to a bottom-right one, as far as the field goes."""

@@ -1,9 +1,10 @@
 """Whether a well-formed map can be played."""
 
 import itertools
+from collections.abc import Sequence
 
 from tankarena.maps.schema import MapFile, Point, half_squares
-from tankarena.maps.spots import Bits, flood, spots_at, spots_clear_of, whole_squares
+from tankarena.maps.spots import TOUCHING, Bits, flood, spots_at, spots_clear_of, whole_squares
 from tankarena.maps.terrain import BARRIERS, KINDS, STOPS_TANKS, Grid
 
 
@@ -38,6 +39,13 @@ def free_squares(grid: Grid, start: Point, avoiding: tuple[int, ...] = ()) -> tu
     """List the whole squares that a hull can stand on, and get to from `start` through brick."""
     clear = spots_clear_of(grid, STOPS_TANKS + avoiding)
     return whole_squares(_within_reach(grid, start) & clear)
+
+
+def walled_off(grid: Grid, points: Sequence[Point], walls: Sequence[Point]) -> Point | None:
+    """Find a point that squares of wall at `walls` would cut off from the first."""
+    passable = spots_clear_of(grid, BARRIERS) & ~spots_at(*walls, reach=TOUCHING)
+    reached = flood(spots_at(points[0]), passable)
+    return next((point for point in points if not reached & spots_at(point)), None)
 
 
 def _within_reach(grid: Grid, start: Point) -> Bits:

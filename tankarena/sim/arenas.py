@@ -14,7 +14,7 @@ from tankarena.maps.map import in_half_squares
 from tankarena.maps.schema import half_squares
 from tankarena.maps.sightlines import firing_lane
 from tankarena.maps.terrain import BUSH, HALF_SQUARE, STOPS_SHELLS, WALL
-from tankarena.maps.validation import free_squares
+from tankarena.maps.validation import free_squares, walled_off
 from tankarena.sim.constants import (
     ARCADE,
     BASE_COUNTS,
@@ -68,6 +68,14 @@ def _check_fit(field: Map, needs: Needs) -> None:
             raise MapError(f"The map {field.name!r} has no {team} base, which this scenario needs.")
     if needs.objective == FLAGS:
         _require(field, "flag points", len(field.flags), 1)
+    spawns = field.spawns.red + field.spawns.blue
+    if needs.objective in SOLID_BASES and (
+        cut := walled_off(field.terrain, spawns, _bases(field, needs))
+    ):
+        raise MapError(
+            f"The map {field.name!r} has a base in the only way from {list(spawns[0])} to "
+            f"{list(cut)}, and in this scenario bases are solid."
+        )
     if needs.objective == SIEGE and (lane := firing_lane(field, STOPS_SHELLS)):
         raise MapError(
             f"The map {field.name!r} has an open firing lane from {list(lane[0])} to the base at "

@@ -118,4 +118,7 @@ class Rules(Model):
             given = Rules.parse(overrides)
         except ValueError as error:
             raise ValueError(f"rules: {error}") from None
-        return self.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
+        changes = {key: getattr(given, key) for key in given.model_fields_set}
+        if "all" not in given.tanks and "tanks" in changes:
+            changes["tanks"] = {**self.tanks, **given.tanks}
+        return self.model_copy(update=changes)

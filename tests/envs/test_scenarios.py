@@ -88,6 +88,7 @@ def test_a_wrong_size_or_rule(scenario, options, message):
         tankarena.BatchEnv(scenario, **options)
 
 
+DEAD_END = ["." * 16] * 14 + ["@@" + "." * 14, "." * 16]
 BASES = {"red": [7.5, 15], "blue": [7.5, 0]}
 
 
@@ -98,6 +99,7 @@ BASES = {"red": [7.5, 15], "blue": [7.5, 0]}
         ("Siege", {"bases": BASES}, r"firing lane from \[7.5, 15.0\] to the base at \[7.5, 0.0\]"),
         ("Flags", {"bases": BASES}, "too few flag points"),
         ("Flags", {"flags": [[7, 7]]}, "has no red base"),
+        ("Arcade", {"bases": {"red": [1, 15]}, "terrain": DEAD_END}, "a base in the only way"),
         ("Arcade", {}, "has no red base"),
         ("Targets", {"terrain": ["%" * 16] * 16}, "too few open squares"),
     ],
