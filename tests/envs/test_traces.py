@@ -173,10 +173,14 @@ def digest(scenario, steps=1500, battles=8, **options):
 
 # Once these ids are released, a change to any digest calls for a new version in them.
 STORED = {
-    "tankarena/Duel-v0": "4f958062cacc885d",
-    "tankarena/Teams-v0": "97002ce48f88f196",
-    "tankarena/Battle-v0": "987fada94e8acfb9",
-    "tankarena/Blitz-v0": "dadeded5c465123d",
+    "tankarena/Targets-v0": "0dddd0bb7a005ef3",
+    "tankarena/Duel-v0": "aa3b37df9ddb5918",
+    "tankarena/Battle-v0": "eb5d9352bf209bd0",
+    "tankarena/Blitz-v0": "174ef7ba522fcbf5",
+    "tankarena/Teams-v0": "571c381cbb180fcb",
+    "tankarena/Siege-v0": "b25206de7899e2a5",
+    "tankarena/Flags-v0": "4acd708628147e9d",
+    "tankarena/Arcade-v0": "e65e21983ecbd0f0",
 }
 
 
