@@ -1,7 +1,10 @@
 """A fast multi-agent tank battlefield for reinforcement learning."""
 
+from tankarena.agents import BOTS, Bot
 from tankarena.envs.aec import AECTankEnv
+from tankarena.envs.agent import Agent, action
 from tankarena.envs.batch import BatchEnv
+from tankarena.envs.guests import AgentError
 from tankarena.envs.parallel import ParallelTankEnv
 from tankarena.envs.registry import register as _register
 from tankarena.envs.registry import register_scenario
@@ -14,9 +17,13 @@ from tankarena.sim.state import EVENTS
 
 __version__ = "0.1.0"
 __all__ = [
+    "BOTS",
     "EVENTS",
     "SCENARIOS",
+    "Agent",
+    "AgentError",
     "BatchEnv",
+    "Bot",
     "Map",
     "MapBuilder",
     "MapError",
@@ -24,6 +31,7 @@ __all__ = [
     "Scenario",
     "Snapshot",
     "TankClass",
+    "action",
     "env",
     "find_maps",
     "generate_map",

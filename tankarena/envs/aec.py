@@ -27,7 +27,7 @@ _TURN = (
 # What is the same whether agents act in turn or at once.
 _SHARED = frozenset({
     "describe", "events", "action_masks", "rules", "observation_spaces", "action_spaces",
-    "feature_layout", "state_layout", "reward_weights", "set_maps",
+    "feature_layout", "state_layout", "reward_weights", "set_maps", "set_skill",
 })  # fmt: skip
 
 

@@ -9,19 +9,19 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
-from tankarena.agents import Mind
+from tankarena.agents import Bot, Mind
 from tankarena.buffers import array_maker
 from tankarena.checks import whole_number
 from tankarena.envs import loop
-from tankarena.envs.actions import MASKS, checked_actions
+from tankarena.envs.actions import MASKS
 from tankarena.envs.atlas import Atlas
-from tankarena.envs.observations.features import Viewers, feature_layout, set_viewers
+from tankarena.envs.guests import seat_guests
+from tankarena.envs.observations.features import feature_layout, set_viewers
 from tankarena.envs.observations.global_state import state_layout
 from tankarena.envs.options import Setup
-from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_plan
+from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_bots, set_plan
 from tankarena.envs.rewards import Events, call_reward_function
 from tankarena.envs.scenarios import Scenario
-from tankarena.envs.seats import Policy
 from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
 from tankarena.envs.workers import MAX_THREADS, share_out
 from tankarena.jit import typed
@@ -50,7 +50,7 @@ class Episodes:
         self.count = count = whole_number("num_envs", count, 1, MAX_BATTLES)
         self._threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._seats = setup.caller_seats
-        self._bots = {seat: bot for seat, bot in enumerate(setup.drivers) if isinstance(bot, str)}
+        self._bots = {seat: bot for seat, bot in enumerate(setup.drivers) if isinstance(bot, Bot)}
         self._rules = _rules_as_json(setup.scenario)
 
         self._plans = Plan.zeros(1)
@@ -60,9 +60,10 @@ class Episodes:
         terms = opening.terms
         self.feature_layout = feature_layout(self.lineup, terms)
         self.state_layout = state_layout(self.lineup, terms)
-        self._policies = self._group_policies()
-        steered = self._seats + [seat for _, seats, _ in self._policies for seat in seats]
-        set_plan(self._plan, steered, self._bots, setup.reward_weights)
+        self._guests = seat_guests(setup.drivers, self.lineup, self.feature_layout)
+        steered = self._seats + [seat for guest in self._guests for seat in guest.seats]
+        set_plan(self._plan, steered, setup.reward_weights)
+        set_bots(self._plan, self._bots)
         set_viewers(self._plan.viewers, self.lineup, self.feature_layout, self._seats)
 
         self._slots = Slot.zeros(count)
@@ -100,18 +101,18 @@ class Episodes:
         indices = {whole_number("A slot", i, 0, self.count - 1) for i in array.ravel().tolist()}
         return np.fromiter(indices, np.int64)
 
-    def _group_policies(self) -> list[tuple[Policy, list[int], NDArray[Any]]]:
-        """Return each of the users' policies with its seats and their `Viewers`."""
-        groups = []
-        drivers = self.setup.drivers
-        for first, policy in enumerate(drivers):
-            if not callable(policy) or policy in drivers[:first]:
-                continue
-            seats = [seat for seat, driver in enumerate(drivers) if driver == policy]
-            viewers = Viewers.zeros(1)
-            set_viewers(typed(viewers, Viewers)[0], self.lineup, self.feature_layout, seats)
-            groups.append((policy, seats, viewers))
-        return groups
+    def set_skill(self, skill: float | Mapping[str, float]) -> None:
+        """Change the skill of every bot, or of those in some seats and teams."""
+        given = skill if isinstance(skill, Mapping) else {"all": skill}
+        unset: list[float | None] = [None] * len(self.lineup.seats)
+        skills = self.lineup.assign(given, unset)
+        changed = {
+            s: Bot(bot.name, new) for s, bot in self._bots.items() if (new := skills[s]) is not None
+        }
+        if not changed:
+            raise ValueError("set_skill: No bot drives any of these seats.")
+        self._bots |= changed
+        set_bots(self._plan, self._bots)
 
     @property
     def step_limit(self) -> int | None:
@@ -152,8 +153,10 @@ class Episodes:
 
     def step(self, actions: NDArray[np.int64]) -> Observations:
         """Play a tick with checked actions. A slot whose episode has ended begins anew instead."""
-        if self._policies:
-            actions = np.hstack([actions, *(self._ask(*group) for group in self._policies)])
+        if self._guests:
+            actions = np.hstack(
+                [actions, *(g.ask(self._slots, self.endings) for g in self._guests)]
+            )
         observations = self._new_observations()
         if not self.setup.reward_function:
             self._advance(self._everyone, actions, observations)
@@ -184,14 +187,6 @@ class Episodes:
             loop.advance(chosen, actions, observations, *self._memory)
         else:
             share_out(loop.advance, chosen, (actions, observations, *self._memory), self._threads)
-
-    def _ask(self, policy: Policy, seats: list[int], viewers: NDArray[Any]) -> NDArray[np.int64]:
-        """Call a user's policy once, for all of its seats in all battles."""
-        observations = np.empty((self.count, len(seats), len(self.feature_layout)), np.float32)
-        loop.observe_slots(viewers, self._slots, observations)
-        answer = policy(observations.reshape(self.count * len(seats), -1))
-        whose = f"The actions of the policy for {self.lineup.seats[seats[0]].name}"
-        return checked_actions(answer, (self.count * len(seats),), whose).reshape(self.count, -1)
 
     def require_start(self) -> None:
         """Raise unless there are battles to step or look at."""
@@ -245,22 +240,27 @@ class Episodes:
                 minds[:, bot] = np.frombuffer(saved.minds[seat], minds.dtype)
             else:
                 loop.wake_bot(self._slots, self._minds, bot)
+        for guest in self._guests:
+            guest.forget()
         loop.report_slots(self._plans, self._slots, self.reports, self.endings)
         self.started = True
 
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
         made = self.setup, self.count, self._threads
-        return made, self.step_limit, self.atlas.pools(), saved, self.endings.copy()
+        settings = self.step_limit, self.atlas.pools(), self._bots
+        return made, settings, saved, self._guests, self.endings.copy()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        made, step_limit, pools, saved, endings = state
+        made, (step_limit, pools, bots), saved, guests, endings = state
         Episodes.__init__(self, *made)
         for pool, slots in pools:
             self.set_maps(pool, slots)
         self.limit_steps("step_limit", step_limit)
         if saved:
             self.restore(saved)
+        self._bots, self._guests = bots, guests
+        set_bots(self._plan, bots)
         self.endings[:] = endings  # a limit lowered in mid-episode has not yet taken effect
 
 

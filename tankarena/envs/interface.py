@@ -1,12 +1,13 @@
 """What all the interfaces share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
+from tankarena.agents import Bot
 from tankarena.checks import whole_number
 from tankarena.envs.episodes import Episodes
 from tankarena.envs.observations.layout import Layout
@@ -32,7 +33,7 @@ class Interface:
         self._episodes = Episodes(setup, count, threads)
         self.render_mode = setup.render_mode
         self.state_space = self.state_layout.space()
-        cpu = [isinstance(driver, str) for driver in setup.drivers]
+        cpu = [isinstance(driver, Bot) for driver in setup.drivers]
         self._renderer = Renderer(setup.scenario.lineup, cpu, setup.render_size, setup.render_hud)
 
     @property
@@ -67,6 +68,10 @@ class Interface:
         `slots` is an index, a list of them, or a boolean for each. Episodes in progress go on.
         """
         self._episodes.set_maps(maps, slots)
+
+    def set_skill(self, skill: float | Mapping[str, float]) -> None:
+        """Change, at once, the skill of every bot, or of those in some seats and teams."""
+        self._episodes.set_skill(skill)
 
     def snapshot(self) -> Snapshot:
         """Return an exact, picklable copy of the game in progress, for `restore`."""

@@ -135,7 +135,8 @@ def _gather_actions(
     actions = where(turned, load(TURNED, 0, BLOCK)[actions], actions)
     for bot in each(plan.bot_count):
         seat = plan.bot_seats[bot]
-        actions = where(seats == seat, decide(plan.bots[bot], battle, seat, minds[bot]), actions)
+        action = decide(plan.bots[bot], plan.skills[bot], battle, seat, minds[bot])
+        actions = where(seats == seat, action, actions)
     return actions
 
 

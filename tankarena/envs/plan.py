@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.agents import BOTS
+from tankarena.agents import BOTS, Bot
 from tankarena.envs.observations.features import Viewers
 from tankarena.jit import Record
 from tankarena.sim.constants import MAX_TANKS, NEVER
@@ -33,6 +33,7 @@ class Plan(Record):
     bot_count: int
     bot_seats: Annotated[NDArray[np.int32], MAX_TANKS]
     bots: Annotated[NDArray[np.int32], MAX_TANKS]
+    skills: Annotated[NDArray[np.int32], MAX_TANKS]  # in thousandths
     weighted: int  # a bit for each event that has a weight
     weights: Annotated[NDArray[np.float64], len(EVENTS)]
     opening: Battle
@@ -48,15 +49,18 @@ class Report(Record):
     abilities: np.uint8
 
 
-def set_plan(
-    plan: Plan, steered: Sequence[int], bots: Mapping[int, str], weights: Mapping[str, float]
-) -> None:
-    """Fill all of a blank plan but its `viewers` and `opening`. `bots` are by seat."""
+def set_bots(plan: Plan, bots: Mapping[int, Bot]) -> None:
+    """Note which bot has which seat."""
+    plan.bot_count = len(bots)
+    for index, (seat, bot) in enumerate(bots.items()):
+        plan.bot_seats[index], plan.bots[index] = seat, BOTS.index(bot.name)
+        plan.skills[index] = round(1000 * bot.skill)
+
+
+def set_plan(plan: Plan, steered: Sequence[int], weights: Mapping[str, float]) -> None:
+    """Fill all of a blank plan but its bots, `viewers` and `opening`."""
     plan.step_limit = NEVER
     plan.steered_count, plan.steered[: len(steered)] = len(steered), steered
-    plan.bot_count = len(bots)
-    for index, (seat, name) in enumerate(bots.items()):
-        plan.bot_seats[index], plan.bots[index] = seat, BOTS[name]
     for event, weight in weights.items():
         plan.weighted |= 1 << EVENTS.index(event)
         plan.weights[EVENTS.index(event)] = weight

@@ -1,19 +1,44 @@
 """Who drives each seat."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tankarena.agents import BOTS
-from tankarena.checks import choose
+from tankarena.agents import Bot
+from tankarena.envs.agent import Agent
 from tankarena.sim.lineup import Lineup
 
 Policy: TypeAlias = Callable[[NDArray[np.float32]], ArrayLike]  # (n, features) -> (n,)
-Driver: TypeAlias = str | Policy
+Driver: TypeAlias = str | Bot | Policy | type[Agent]
 
 DEFAULT_BOT = "hunter"
+
+
+def is_agent_class(driver: object) -> TypeGuard[type[Agent]]:
+    """Tell whether a driver is a subclass of `Agent`."""
+    return isinstance(driver, type) and issubclass(driver, Agent)
+
+
+def checked_driver(driver: Driver) -> Driver:
+    """Turn a name into a `Bot`, and refuse what cannot drive."""
+    if isinstance(driver, str):
+        return Bot.parse(driver)
+    if isinstance(driver, Agent):
+        raise ValueError(
+            f"Give the class {type(driver).__name__}: each tank gets its own instance."
+        )
+    if isinstance(driver, type) and not is_agent_class(driver):
+        raise ValueError(
+            f"The class {driver.__name__} must subclass tankarena.Agent. If it is a batched "
+            "policy, give an instance."
+        )
+    if not isinstance(driver, Bot) and not callable(driver):
+        raise ValueError(
+            f"An agent is a bot's name, a batched callable or an Agent class, not {driver!r:.60}."
+        )
+    return driver
 
 
 def assign_drivers(
@@ -34,8 +59,8 @@ def assign_drivers(
     if seats is not None and not isinstance(seats, Mapping):
         raise ValueError(f'seats must be a dict such as {{"blue": "hunter"}}, not {seats!r}.')
     for driver in (*(seats or {}).values(), opponent, teammate, usual_opponent):
-        if driver is not None and not callable(driver):
-            choose("bot", driver, BOTS)
+        if driver is not None:
+            checked_driver(driver)
     standing_in = usual_opponent if opponent is None else None
     usual = [standing_in if seat.team else None for seat in lineup.seats]
     drivers: list[Driver | None] = lineup.assign(seats or {}, usual)
@@ -48,4 +73,4 @@ def assign_drivers(
     for index in free[1:]:
         given = opponent if index in rivals else teammate
         drivers[index] = DEFAULT_BOT if given is None and one_learner else given
-    return drivers
+    return [None if driver is None else checked_driver(driver) for driver in drivers]

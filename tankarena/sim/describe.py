@@ -2,13 +2,18 @@
 
 from typing import Any
 
+import numpy as np
+
 from tankarena.jit import members
+from tankarena.maps.terrain import GLYPHS, GROUND, HALF_SQUARES, STOPS_SHELLS
 from tankarena.sim.constants import ARCADE, BONUS_KINDS, FACINGS, NO_BONUS, NOBODY
 from tankarena.sim.equipment import class_name
 from tankarena.sim.lineup import Lineup, Seat
+from tankarena.sim.movement import room_toward
 from tankarena.sim.objectives import is_foe
+from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Bonus, Flag, Shell, Tank
-from tankarena.sim.terrain import destructible_pieces
+from tankarena.sim.terrain import destructible_pieces, standing_pieces
 
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
@@ -32,6 +37,40 @@ def describe(battle: Battle, lineup: Lineup) -> dict[str, Any]:
         "wave_left": battle.terms.quota - battle.wave.entered if arcade else 0,
         "pieces": destructible_pieces(battle.terrain).tolist(),
     }
+
+
+def view_of(battle: Battle, lineup: Lineup, seat: int) -> dict[str, Any]:
+    """Return the state message as one tank may know it."""
+    state, tank = describe(battle, lineup), battle.tanks[seat]
+    me = state["tanks"][seat]
+    me["can_fire"] = bool(can_fire(tank))
+    me["room"] = {name: int(room_toward(tank, facing)) for facing, name in enumerate(FACINGS)}
+    rivals = [other for other in state["tanks"] if other["team"] != me["team"]]
+    unseen = {other["name"] for other in rivals if other["hidden"]}
+    for other in rivals:
+        del other["held"]
+    for flag in state["flags"]:
+        if flag["taker"] in unseen:
+            flag |= {"taker": None, "waited": 0}
+    tanks = [other for other in state["tanks"] if other["name"] not in unseen]
+    others = [other for other in tanks if other["alive"] and other is not me]
+    return state | {
+        "tanks": tanks,
+        "me": me,
+        "allies": [other for other in others if other["team"] == me["team"]],
+        "enemies": [other for other in others if other["team"] != me["team"]],
+        "terrain": _terrain(battle),
+    }
+
+
+def _terrain(battle: Battle) -> list[str]:
+    """Return a glyph for each half-square: brick or steel while any piece of it stands."""
+    kinds = battle.terrain.kinds
+    standing = standing_pieces(battle.terrain).reshape(HALF_SQUARES, 2, HALF_SQUARES, 2)
+    fallen = np.isin(kinds, STOPS_SHELLS) & ~standing.any(axis=(1, 3))
+    return [
+        "".join(GLYPHS[kind] for kind in row) for row in np.where(fallen, GROUND, kinds).tolist()
+    ]
 
 
 def _team(battle: Battle, name: str, member: Tank) -> dict[str, Any]:

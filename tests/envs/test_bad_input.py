@@ -184,7 +184,7 @@ def test_other_mistakes(make, message):
 @pytest.mark.parametrize("answer", [[99, 0], [0], None])
 def test_a_policy_that_answers_wrongly_is_named(answer):
     env = started("batch", opponent=lambda obs: answer)
-    assert_refused(env, lambda: env.step([[0], [0]]), "the policy for blue_0")
+    assert_refused(env, lambda: env.step([[0], [0]]), "'<lambda>' in blue_0")
 
 
 @pytest.mark.parametrize("kind", MAKERS)

@@ -1,0 +1,111 @@
+"""Asks users' own agents for their actions."""
+
+import contextlib
+import functools
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tankarena.agents import Bot
+from tankarena.envs import loop
+from tankarena.envs.actions import TURNED, checked_action, checked_actions
+from tankarena.envs.agent import Agent
+from tankarena.envs.observations.features import Viewers, is_turned, set_viewers
+from tankarena.envs.observations.layout import Layout
+from tankarena.envs.plan import RUNNING, Slot
+from tankarena.envs.seats import Driver, Policy, is_agent_class
+from tankarena.jit import typed
+from tankarena.sim.describe import view_of
+from tankarena.sim.lineup import Lineup
+
+
+class AgentError(ValueError):
+    """A user's agent raised, or gave a wrong answer. The message names it and its seat."""
+
+
+def name_of(driver: Driver) -> str:
+    """Return what to call an agent in messages and tables."""
+    if isinstance(driver, str | Bot):
+        return str(driver)
+    named = driver.func if isinstance(driver, functools.partial) else driver
+    return str(getattr(named, "__name__", type(named).__name__))
+
+
+@contextlib.contextmanager
+def _blamed(whose: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise AgentError(f"{whose} failed: {type(error).__name__}: {error}") from error
+
+
+class PolicyGuest:
+    """A batched callable, asked once a step for all of its seats in all battles."""
+
+    def __init__(self, policy: Policy, seats: list[int], lineup: Lineup, layout: Layout) -> None:
+        self.seats, self._policy, self._features = seats, policy, len(layout)
+        self._whose = f"The agent {name_of(policy)!r} in {lineup.seats[seats[0]].name}"
+        self._viewers = Viewers.zeros(1)
+        set_viewers(typed(self._viewers, Viewers)[0], lineup, layout, seats)
+
+    def ask(self, slots: NDArray[Any], endings: NDArray[np.uint8]) -> NDArray[np.int64]:
+        """Return its actions, by battle and seat."""
+        observations = np.empty((len(slots), len(self.seats), self._features), np.float32)
+        loop.observe_slots(self._viewers, slots, observations)
+        rows = observations.reshape(-1, self._features)
+        with _blamed(self._whose):
+            actions = checked_actions(self._policy(rows), (len(rows),), "Its actions")
+        return actions.reshape(len(slots), -1)
+
+    def forget(self) -> None:
+        """Do nothing: a policy's memory is its own affair."""
+
+
+class ClassGuest:
+    """An `Agent` class in one seat, with an instance in each battle."""
+
+    def __init__(self, kind: type[Agent], seat: int, lineup: Lineup) -> None:
+        self.seats, self._kind, self._lineup = [seat], kind, lineup
+        self._whose = f"The agent {name_of(kind)!r} in {lineup.seats[seat].name}"
+        self._agents: dict[int, Agent] = {}  # by slot
+
+    def ask(self, slots: NDArray[Any], endings: NDArray[np.uint8]) -> NDArray[np.int64]:
+        """Return its actions, by battle and seat."""
+        (seat,), actions = self.seats, np.zeros((len(slots), 1), np.int64)
+        for index in np.flatnonzero(endings == RUNNING).tolist():
+            slot = typed(slots, Slot)[index]
+            if slot.battle.tick == 0:
+                self._agents.pop(index, None)
+            if slot.battle.tanks[seat].alive:
+                view = view_of(slot.battle, self._lineup, seat)
+                with _blamed(self._whose):
+                    actions[index] = checked_action(self._agent(index, slot).act(view), "act()")
+        return TURNED[actions].astype(np.int64) if is_turned(self._lineup, seat) else actions
+
+    def forget(self) -> None:
+        """Start every instance afresh, as the battles have jumped to another moment."""
+        self._agents.clear()
+
+    def _agent(self, index: int, slot: Slot) -> Agent:
+        if index not in self._agents:
+            agent = self._agents[index] = self._kind()
+            agent.rng = random.Random(int(slot.episodes.state) + self.seats[0])
+        return self._agents[index]
+
+
+Guest = PolicyGuest | ClassGuest
+
+
+def seat_guests(drivers: list[Driver | None], lineup: Lineup, layout: Layout) -> list[Guest]:
+    """Return a guest for each policy, and for each seat that a class has."""
+    guests: list[Guest] = []
+    for seat, driver in enumerate(drivers):
+        if is_agent_class(driver):
+            guests.append(ClassGuest(driver, seat, lineup))
+        elif callable(driver) and driver not in drivers[:seat]:
+            seats = [other for other, same in enumerate(drivers) if same == driver]
+            guests.append(PolicyGuest(driver, seats, lineup, layout))  # type: ignore[arg-type]
+    return guests
