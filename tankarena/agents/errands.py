@@ -1,17 +1,54 @@
 """What the bases and flags call for."""
 
+from tankarena.agents.combat import FIGHTING_RANGE, snap_shot
+from tankarena.agents.driving import set_goal
 from tankarena.agents.mind import Mind
-from tankarena.agents.senses import steps_to
+from tankarena.agents.orders import UNDECIDED
+from tankarena.agents.senses import is_near, steps_to
 from tankarena.jit import any_of, each, inline, kernel, smallest, where
-from tankarena.sim.constants import FLAGS, HULL, MAX_TANKS, NOBODY, RED
+from tankarena.maps.terrain import FIELD, HALF_SQUARE
+from tankarena.sim.constants import FLAGS, HULL, MAX_TANKS, NOBODY, RED, STAY
 from tankarena.sim.geometry import FAR, within
+from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.visibility import visible_enemies
 
 # To do nothing but fight; to shell the enemy's base; to take a flag, bring it home or win it back.
 NO_ERRAND, STORM, FETCH, DELIVER, CHASE = range(5)
 
-_THREAT_RANGE = 144  # cells from a base
+# In cells.
+DISTRACTION = 56  # an enemy this near comes before an errand
+_THREAT_RANGE = 144  # from a base
+
+
+@kernel
+def run_errand(battle: Battle, tank: Tank, mind: Mind) -> tuple[bool, int]:
+    """Play for the base or a flag, unless a fight comes first. Return whether it did, and how."""
+    errand, x, y = find_errand(battle, tank, mind)
+    if errand == STORM and mind.detour == 0:
+        action = snap_shot(battle, tank, x, y, FIGHTING_RANGE, mind)
+        if action != UNDECIDED:
+            return True, action
+    if errand == FETCH and within(x - tank.x, y - tank.y, HALF_SQUARE):
+        return _stand_ground(battle, tank, mind)
+    if errand == NO_ERRAND or (
+        errand != DELIVER and is_near(battle, tank, mind.target, DISTRACTION)
+    ):
+        return False, UNDECIDED
+    set_goal(tank, mind, x, y, errand == STORM)
+    return True, UNDECIDED
+
+
+@inline
+def _stand_ground(battle: Battle, tank: Tank, mind: Mind) -> tuple[bool, int]:
+    """Stay on a flag, and shoot what comes into line. Leave it to fight an enemy alongside."""
+    if mind.target == NOBODY:
+        return True, STAY
+    enemy = battle.tanks[mind.target]
+    action = snap_shot(battle, tank, enemy.x, enemy.y, FIELD, mind)
+    if action != UNDECIDED:
+        return True, action if can_fire(tank) else STAY
+    return not is_near(battle, tank, mind.target, HULL + HALF_SQUARE), STAY
 
 
 @kernel

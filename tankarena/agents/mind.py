@@ -29,6 +29,13 @@ class Mind(Record):
     has_goal: bool
     goal_is_solid: bool  # so the route ends beside it
     cruising: bool  # with no fight on, it looks up only when it gets to another spot
+    dazed: bool
+    spell: int  # ticks for which it stays dazed, or clear
+    whim: int  # a random number for the episode, for choices that must not waver
+    post_x: int
+    post_y: int
+    post_until: int  # the tick at which it looks for another; 0 if it has none
+    waits_until: int  # the tick at which it loses patience
     route_age: int  # ticks
     # For each facing, rows of bits: the half-square spots from which that way leads to the goal.
     route: Annotated[NDArray[np.int32], 4 * HALF_SQUARES]
@@ -40,4 +47,5 @@ def wake(mind: Mind, key: np.uint64) -> None:
     clear(mind)
     mind.rng.state = key
     mind.target = NOBODY
+    mind.whim = below(mind.rng, 840)  # as even over any count up to 8
     mind.lean = below(mind.rng, 2)

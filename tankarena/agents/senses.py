@@ -49,6 +49,14 @@ def easiest_target(battle: Battle, tank: Tank, present: int) -> int:
 
 
 @inline
+def is_near(battle: Battle, tank: Tank, seat: int, reach: int) -> bool:
+    """Tell whether a seat's tank is within `reach` on both axes. NOBODY never is."""
+    other = battle.tanks[max(seat, 0)]
+    near: bool = within(other.x - tank.x, other.y - tank.y, reach)
+    return near & (seat != NOBODY)
+
+
+@inline
 def shells_near(battle: Battle, tank: Tank, reach: int) -> bool:
     """Tell whether any hostile shell is within `reach` on both axes."""
     shells = battle.shells

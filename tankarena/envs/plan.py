@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.agents import BOTS, Bot
+from tankarena.agents import BOTS, FULL_SKILL, Bot
 from tankarena.envs.observations.features import Viewers
 from tankarena.jit import Record
 from tankarena.sim.constants import MAX_TANKS, NEVER
@@ -33,7 +33,7 @@ class Plan(Record):
     bot_count: int
     bot_seats: Annotated[NDArray[np.int32], MAX_TANKS]
     bots: Annotated[NDArray[np.int32], MAX_TANKS]
-    skills: Annotated[NDArray[np.int32], MAX_TANKS]  # in thousandths
+    skills: Annotated[NDArray[np.int32], MAX_TANKS]  # out of FULL_SKILL
     weighted: int  # a bit for each event that has a weight
     weights: Annotated[NDArray[np.float64], len(EVENTS)]
     opening: Battle
@@ -54,7 +54,7 @@ def set_bots(plan: Plan, bots: Mapping[int, Bot]) -> None:
     plan.bot_count = len(bots)
     for index, (seat, bot) in enumerate(bots.items()):
         plan.bot_seats[index], plan.bots[index] = seat, BOTS.index(bot.name)
-        plan.skills[index] = round(1000 * bot.skill)
+        plan.skills[index] = round(FULL_SKILL * bot.skill)
 
 
 def set_plan(plan: Plan, steered: Sequence[int], weights: Mapping[str, float]) -> None:

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.jit import (
-    Ints,
     N,
     as_word,
     bit_length,
@@ -207,6 +206,12 @@ def touches_water(terrain: Terrain, x: int, y: int) -> bool:
 
 
 @inline
+def hull_fits(terrain: Terrain, x: int, y: int) -> bool:
+    """Tell whether a hull at a place inside the field would be clear of obstacles."""
+    return not hull_obstacles(terrain, 0, x, False) & _under_hull(y)
+
+
+@inline
 def blocked_half_squares(terrain: Terrain, row: int) -> tuple[int, int]:
     """Return a bit for each half-square in a row that stops a hull: now, and were brick gone."""
     solid = terrain.solid[1, 2 * row] | terrain.solid[1, 2 * row + 1]
@@ -255,7 +260,7 @@ def floor_areas(terrain: Terrain, x: int, y: int) -> int:
 
 
 @inline
-def footing(areas: Ints) -> Ints:
+def footing(areas: N) -> N:
     """Return SAND or ICE if over half of a hull is on it, BUSH if all is under it, else GROUND."""
     sand, ice, bush, whole = areas & 1023, areas >> 10 & 1023, areas >> 20, HULL * HULL
     mostly = where(sand > whole // 2, SAND, where(ice > whole // 2, ICE, GROUND))

@@ -1,0 +1,60 @@
+"""Getting to a goal."""
+
+from tankarena.agents.mind import Mind
+from tankarena.agents.orders import FIRING, drive
+from tankarena.agents.routes import NO_WAY, next_facing, plan_route
+from tankarena.agents.senses import facing_toward, steps_to
+from tankarena.jit import inline
+from tankarena.maps.terrain import HALF_SQUARE, PIECE, SQUARE
+from tankarena.sim.constants import MOVES, STAY
+from tankarena.sim.geometry import within
+from tankarena.sim.movement import room_toward
+from tankarena.sim.rng import below
+from tankarena.sim.state import Battle, Tank
+from tankarena.sim.terrain import gun_range
+
+# In ticks.
+PATIENCE = 4  # when stalled
+ROUTE_LIFE = 30
+LONGEST_DETOUR = 6
+
+
+@inline
+def set_goal(tank: Tank, mind: Mind, x: int, y: int, solid: bool) -> None:
+    """Have the route planned anew, unless it already leads near enough."""
+    near_enough = within(x - mind.goal_x, y - mind.goal_y, SQUARE + steps_to(tank, x, y) // 8)
+    if not (mind.has_goal and near_enough and mind.goal_is_solid == solid):
+        mind.goal_x, mind.goal_y, mind.goal_is_solid, mind.has_goal = x, y, solid, True
+        mind.route_age = ROUTE_LIFE + 1
+
+
+@inline
+def travel(battle: Battle, tank: Tank, mind: Mind) -> int:
+    """Follow the route to the goal, shooting through any brick on it."""
+    if mind.detour:
+        mind.detour -= 1
+        facing = mind.last_move - 1 if mind.last_move != STAY else tank.facing
+    else:
+        facing = NO_WAY if mind.route_age > ROUTE_LIFE else next_facing(tank, mind)
+        if facing == NO_WAY:
+            plan_route(battle.terrain, tank, mind)
+            facing = next_facing(tank, mind)
+        if facing == NO_WAY:
+            mind.has_goal = False
+            facing = facing_toward(mind.goal_x - tank.x, mind.goal_y - tank.y, mind.lean)
+    room = room_toward(tank, facing)
+    if room < HALF_SQUARE // 2:
+        reach, reach_through_brick = gun_range(battle.terrain, facing, tank.x, tank.y)
+        if reach < min(reach_through_brick, room + 2 * PIECE):
+            return FIRING + drive(facing)
+    return drive(facing)
+
+
+@inline
+def work_free(tank: Tank, mind: Mind, action: int, moved: bool) -> int:
+    """Swap a move that keeps getting nowhere for a short detour, which also gives way to others."""
+    mind.stalled = 0 if moved or tank.frozen else mind.stalled + (STAY < action < MOVES)
+    if mind.stalled <= PATIENCE:
+        return action
+    mind.stalled, mind.detour = 0, below(mind.rng, LONGEST_DETOUR + 1)
+    return drive(tank.facing + 1 + below(mind.rng, 3) & 3)
