@@ -10,6 +10,8 @@ import pydantic
 
 T = TypeVar("T")
 
+MAX_SEED = 2**64 - 1
+
 # Where pydantic speaks of Python's types, or ours.
 _PLAIN_WORDS = {
     "model_type": "Input should have named keys",

@@ -117,7 +117,7 @@ def test_maps_generate_writes_files_and_replaces_none_unasked(tankarena_command)
 def test_maps_import_gives_a_map_to_edit_and_a_wave_to_play(tankarena_command):
     rows = ["X " * 13] * 6 + ["Bf R " * 6 + "F"] + ["X " * 13] * 6
     Path("moat.json").write_text(json.dumps({"map": rows, "bots": ["2*armor", "1*fast"]}))
-    assert "exists" in tankarena_command("maps import moat.json")
+    assert "its own import" in tankarena_command("maps import moat.json --force")
     out = tankarena_command("maps import moat.json -o ours.json")
     assert '--rule "wave=2*armored,1*fast"' in out
     assert find_maps("ours.json") == find_maps("moat.json")

@@ -7,7 +7,6 @@ from tankarena.agents.posts import choose_post, is_restless
 from tankarena.agents.senses import is_near
 from tankarena.agents.sentry import stand_watch
 from tankarena.jit import kernel
-from tankarena.maps.terrain import HALF_SQUARE
 from tankarena.sim.constants import LAST_SPOT, NOBODY
 from tankarena.sim.state import Battle, Tank
 
@@ -27,13 +26,8 @@ def lurk(battle: Battle, tank: Tank, mind: Mind) -> int:
         x = y = LAST_SPOT // 2
         if mind.target != NOBODY:  # halfway to it, which is where it is likely to pass
             enemy = battle.tanks[mind.target]
-            x, y = _halfway(tank.x, enemy.x, mind), _halfway(tank.y, enemy.y, mind)
+            x, y = (tank.x + enemy.x + mind.lean) // 2, (tank.y + enemy.y + mind.lean) // 2
         choose_post(battle, mind, x, y, PROWL, True)
-    if restless or (engaged and not tank.hidden) or errand == DELIVER or errand == FETCH:
+    if restless or (engaged and not tank.hidden) or errand in (FETCH, DELIVER):
         return sally(battle, tank, mind)
     return stand_watch(battle, tank, mind, SURE_SHOT if tank.hidden else 2 * SURE_SHOT)
-
-
-@kernel
-def _halfway(start: int, end: int, mind: Mind) -> int:
-    return (start + end + HALF_SQUARE - mind.lean) // (2 * HALF_SQUARE) * HALF_SQUARE

@@ -4,10 +4,10 @@ from tankarena.agents.evasion import way_out
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import FIRING, UNDECIDED, drive, shoot
 from tankarena.agents.routes import NO_WAY
-from tankarena.agents.senses import facing_toward, teammate_in_line
+from tankarena.agents.senses import bearing, shield_of, teammate_in_line
 from tankarena.jit import inline, kernel, where
 from tankarena.sim.constants import HIT_RANGE, HULL, SHELL, SHELL_PACE, STAY
-from tankarena.sim.geometry import ahead_and_aside, opposite, unit
+from tankarena.sim.geometry import opposite, unit
 from tankarena.sim.movement import room_toward
 from tankarena.sim.rng import below, chance
 from tankarena.sim.shells import can_fire
@@ -25,9 +25,7 @@ WHIM_PERCENT = 3  # of ticks in a fight, in which it picks another distance to f
 @inline
 def fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
     """Step into the enemy's line, fire, and step out again. Undecided if there is no such line."""
-    dx, dy = enemy.x - tank.x, enemy.y - tank.y
-    facing = facing_toward(dx, dy, mind.lean)
-    ahead, aside = ahead_and_aside(facing, dx, dy)
+    facing, ahead, aside = bearing(tank, enemy.x, enemy.y, mind.lean)
     in_line = abs(aside) < HIT_RANGE
     in_range = ahead <= FIGHTING_RANGE - mind.boldness
     if abs(aside) > STALKING_OFFSET or not (in_range or (in_line and tank.facing == facing)):
@@ -62,14 +60,13 @@ def fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
 @inline
 def is_vulnerable(enemy: Tank, distance: int) -> bool:
     """Tell whether an enemy's shield will be gone when a shell has flown this far."""
-    return max(enemy.shield, enemy.spawn_shield) * SHELL_PACE < distance
+    return shield_of(enemy) * SHELL_PACE < distance
 
 
 @kernel
 def snap_shot(battle: Battle, tank: Tank, x: int, y: int, farthest: int, mind: Mind) -> int:
     """Fire at a hull or base if it is in line as things stand, through brick if need be."""
-    facing = facing_toward(x - tank.x, y - tank.y, mind.lean)
-    ahead, aside = ahead_and_aside(facing, x - tank.x, y - tank.y)
+    facing, ahead, aside = bearing(tank, x, y, mind.lean)
     if abs(aside) >= HIT_RANGE or ahead > farthest or teammate_in_line(battle, tank, facing, ahead):
         return UNDECIDED
     _, reach_through_brick = gun_range(battle.terrain, facing, tank.x, tank.y)

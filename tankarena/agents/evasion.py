@@ -2,7 +2,7 @@
 
 from tankarena.agents.orders import FIRING, UNDECIDED, drive
 from tankarena.agents.routes import NO_WAY
-from tankarena.agents.senses import incoming_shell
+from tankarena.agents.senses import incoming_shell, shield_of
 from tankarena.jit import inline, kernel, where
 from tankarena.sim.constants import HIT_RANGE, MOVES, MUZZLE, SHELL, SHELL_PACE, STAY, TANK_PACE
 from tankarena.sim.geometry import ahead_and_aside, is_horizontal, opposite, unit
@@ -17,7 +17,7 @@ ALERT_RANGE = 56  # cells from a shell
 def dodge(battle: Battle, tank: Tank, reaction: int) -> int:
     """Leave the path of a shell if there is time, or else try to shoot it down."""
     row, gap = incoming_shell(battle, tank, tank.x, tank.y, reaction)
-    if gap > ALERT_RANGE or max(tank.shield, tank.spawn_shield) * SHELL_PACE > gap:
+    if gap > ALERT_RANGE or shield_of(tank) * SHELL_PACE > gap:
         return UNDECIDED
     shell = battle.shells[row]
     _, aside = ahead_and_aside(shell.facing, tank.x + MUZZLE - shell.x, tank.y + MUZZLE - shell.y)

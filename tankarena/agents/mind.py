@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tankarena.jit import Record, clear, kernel
 from tankarena.maps.terrain import HALF_SQUARES
-from tankarena.sim.constants import NOBODY
+from tankarena.sim.constants import MAX_TANKS, NOBODY
 from tankarena.sim.rng import Rng, below
 
 
@@ -37,6 +37,11 @@ class Mind(Record):
     post_until: int  # the tick at which it looks for another; 0 if it has none
     waits_until: int  # the tick at which it loses patience
     route_age: int  # ticks
+    # By seat: where it last saw each enemy, and how far that had moved in a tick.
+    seen_x: Annotated[NDArray[np.int32], MAX_TANKS]
+    seen_y: Annotated[NDArray[np.int32], MAX_TANKS]
+    drift_x: Annotated[NDArray[np.int32], MAX_TANKS]
+    drift_y: Annotated[NDArray[np.int32], MAX_TANKS]
     # For each facing, rows of bits: the half-square spots from which that way leads to the goal.
     route: Annotated[NDArray[np.int32], 4 * HALF_SQUARES]
 

@@ -3,6 +3,7 @@
 from tankarena.agents.driving import set_goal
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED
+from tankarena.agents.routes import nearest_spot
 from tankarena.jit import any_of, inline, kernel
 from tankarena.maps.terrain import BUSH, HALF_SQUARE, SQUARE
 from tankarena.sim.constants import ARCADE, BLUE, LAST_SPOT, SECOND, STAY
@@ -23,13 +24,14 @@ _BUSH_WORTH, _COVER_WORTH = 600, 80  # against a cell of lane
 def is_restless(battle: Battle, tank: Tank, mind: Mind, engaged: bool) -> bool:
     """Tell whether waiting has got it nowhere. It then attacks until it leads, or falls."""
     fresh, still_patient = mind.post_until == 0, battle.tick <= mind.waits_until
-    if fresh or (engaged and still_patient) or _time_is_on_its_side(battle, tank):
+    if fresh or (engaged and still_patient) or time_is_on_its_side(battle, tank):
         mind.waits_until = battle.tick + PATIENCE
     return battle.tick > mind.waits_until
 
 
 @inline
-def _time_is_on_its_side(battle: Battle, tank: Tank) -> bool:
+def time_is_on_its_side(battle: Battle, tank: Tank) -> bool:
+    """Tell whether a tank's team can afford to wait."""
     terms, scores = battle.terms, standing(battle)
     if is_mission(terms):
         return tank.team == BLUE or (terms.objective == ARCADE and 2 * battle.tick < terms.duration)
@@ -41,11 +43,11 @@ def choose_post(battle: Battle, mind: Mind, x: int, y: int, radius: int, hiding:
     """Take the best of some random spots around a place: with long lanes, and cover or bush."""
     best, steps = -FAR, radius // HALF_SQUARE
     mind.post_x, mind.post_y = x, y
+    x, y = HALF_SQUARE * nearest_spot(mind, x), HALF_SQUARE * nearest_spot(mind, y)
     for _ in range(_SPOTS_TRIED):
         spot_x = x + HALF_SQUARE * (below(mind.rng, 2 * steps + 1) - steps)
         spot_y = y + HALF_SQUARE * (below(mind.rng, 2 * steps + 1) - steps)
-        inside = min(spot_x, spot_y) >= 0 and max(spot_x, spot_y) <= LAST_SPOT
-        if inside and hull_fits(battle.terrain, spot_x, spot_y):
+        if hull_fits(battle.terrain, spot_x, spot_y):
             worth = _worth(battle.terrain, spot_x, spot_y, hiding)
             worth -= abs(spot_x - x) + abs(spot_y - y)
             if worth > best:

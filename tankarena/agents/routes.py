@@ -52,7 +52,7 @@ def plan_route(terrain: Terrain, tank: Tank, mind: Mind) -> None:
 @inline
 def next_facing(tank: Tank, mind: Mind) -> int:
     """Return a way along the route, straight on if that will do; NO_WAY at the goal or off it."""
-    column, row = _spot(mind, tank.x), _spot(mind, tank.y)
+    column, row = nearest_spot(mind, tank.x), nearest_spot(mind, tank.y)
     if mind.route[tank.facing * HALF_SQUARES + row] >> column & 1:
         return tank.facing
     turn = 1 + 2 * below(mind.rng, 2)
@@ -65,25 +65,29 @@ def next_facing(tank: Tank, mind: Mind) -> int:
 @inline
 def on_same_spot(tank: Tank, mind: Mind) -> bool:
     """Tell whether a tank is still on the spot where it was a tick ago."""
-    same_column = _spot(mind, tank.x) == _spot(mind, mind.last_x)
-    return same_column & (_spot(mind, tank.y) == _spot(mind, mind.last_y))
+    same_column = nearest_spot(mind, tank.x) == nearest_spot(mind, mind.last_x)
+    return same_column & (nearest_spot(mind, tank.y) == nearest_spot(mind, mind.last_y))
 
 
 @inline
-def _spot(mind: Mind, cells: int) -> int:
+def nearest_spot(mind: Mind, cells: int) -> int:
+    """Round a position to half-squares."""
     return (cells + HALF_SQUARE // 2 - mind.lean) // HALF_SQUARE
 
 
 @inline
 def _only_spot(mind: Mind, x: int, y: int) -> Ints:
-    in_row: Mask = load(_ROWS, 0, HALF_SQUARES) == _spot(mind, y)
-    return where(in_row, 1 << _spot(mind, x), 0)
+    in_row: Mask = load(_ROWS, 0, HALF_SQUARES) == nearest_spot(mind, y)
+    return where(in_row, 1 << nearest_spot(mind, x), 0)
 
 
 @inline
 def _spots_beside(mind: Mind, x: int, y: int) -> Ints:
     """Return the spots from which a hull touches a box of its own size, and can shoot it."""
-    rows_off, column = abs(load(_ROWS, 0, HALF_SQUARES) - _spot(mind, y)), _spot(mind, x)
+    rows_off, column = (
+        abs(load(_ROWS, 0, HALF_SQUARES) - nearest_spot(mind, y)),
+        nearest_spot(mind, x),
+    )
     flanks, ends = 0b10001 << column >> 2 & _COLUMNS, 0b111 << column >> 1 & _COLUMNS
     return where(rows_off < 2, flanks, where(rows_off == 2, ends, 0))
 

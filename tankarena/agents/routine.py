@@ -5,13 +5,14 @@ from tankarena.agents.combat import FIGHTING_RANGE
 from tankarena.agents.driving import travel, work_free
 from tankarena.agents.evasion import ALERT_RANGE, dodge, walks_into_shell
 from tankarena.agents.hunter import hunt
+from tankarena.agents.marksman import watch
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import FIRING, UNDECIDED
 from tankarena.agents.roster import HUNTER, SENTRY, VETERAN
 from tankarena.agents.routes import on_same_spot
 from tankarena.agents.senses import easiest_target, is_near, shells_near
 from tankarena.agents.sentry import guard
-from tankarena.agents.veteran import outplay
+from tankarena.agents.veteran import is_time_for_bonus, outplay
 from tankarena.jit import inline, kernel, where
 from tankarena.sim.constants import HULL, MOVES, NO_BONUS, STAY, USE
 from tankarena.sim.rng import chance
@@ -32,7 +33,9 @@ def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
     moved = (tank.x != mind.last_x) | (tank.y != mind.last_y)
     on_course = mind.cruising & moved & on_same_spot(tank, mind)
     mind.last_x, mind.last_y = tank.x, tank.y
-    if on_course or (bot != VETERAN and chance(mind.rng, LAPSE_PERCENT)):
+    if bot == VETERAN:
+        watch(battle, tank, mind)
+    elif on_course or chance(mind.rng, LAPSE_PERCENT):
         return mind.last_move
 
     mind.target = easiest_target(battle, tank, mind.target)
@@ -50,8 +53,10 @@ def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
     engaged = is_near(battle, tank, mind.target, FIGHTING_RANGE)
     mind.last_move = action % MOVES
     mind.cruising = not (engaged | under_fire | (mind.detour > 0) | (action == STAY))
-    uses_bonus: bool = engaged & (tank.held != NO_BONUS) & (action < FIRING)
-    return action + MOVES * USE * uses_bonus
+    if tank.held != NO_BONUS and action < FIRING:
+        due = is_time_for_bonus(battle, tank, mind, reaction) if bot == VETERAN else engaged
+        return action + MOVES * USE * due
+    return action
 
 
 @inline

@@ -14,6 +14,8 @@ from tankarena.sim.constants import (
     MUZZLE,
     NOBODY,
     RIGHT,
+    SHELL_PACE,
+    TWO_SHELL_STARS,
     UP,
 )
 from tankarena.sim.geometry import FAR, ahead_and_aside, within
@@ -46,6 +48,12 @@ def easiest_target(battle: Battle, tank: Tank, present: int) -> int:
     after_own = tanks.seat - tank.seat & MAX_TANKS - 1  # breaks ties alike for every seat
     best = smallest(where(visible_enemies(tanks, tank), effort * MAX_TANKS + after_own, FAR))
     return where(best < FAR, best + tank.seat & MAX_TANKS - 1, NOBODY)
+
+
+@inline
+def shield_of(tank: Tank) -> int:
+    """Return the ticks for which a tank cannot be harmed."""
+    return max(tank.shield, tank.spawn_shield)
 
 
 @inline
@@ -85,6 +93,24 @@ def facing_toward(dx: int, dy: int, on_a_tie: int) -> int:
     """Return the facing that points most nearly along an offset."""
     horizontal = 2 * abs(dx) + (on_a_tie & 1) > 2 * abs(dy)
     return where(horizontal, where(dx > 0, RIGHT, LEFT), where(dy > 0, DOWN, UP))
+
+
+@inline
+def bearing(tank: Tank, x: int, y: int, on_a_tie: int) -> tuple[int, int, int]:
+    """Return the facing toward a place, and how far ahead and to the right it then lies."""
+    facing = facing_toward(x - tank.x, y - tank.y, on_a_tie)
+    ahead, aside = ahead_and_aside(facing, x - tank.x, y - tank.y)
+    return facing, ahead, aside
+
+
+@inline
+def ticks_unarmed(battle: Battle, tank: Tank) -> int:
+    """Return the ticks until a tank can fire: it must reload, and may have to wait for a shell."""
+    if tank.shells <= (tank.stars >= TWO_SHELL_STARS):
+        return tank.reload
+    shells = battle.shells
+    room = smallest(where(shells.live & (shells.owner == tank.seat), shells.room, FAR))
+    return max(tank.reload, room // SHELL_PACE + 1)
 
 
 @inline

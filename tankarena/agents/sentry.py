@@ -15,6 +15,7 @@ from tankarena.sim.state import Battle, Tank
 # In cells.
 BEAT = 48  # its post is this near what it guards
 LEASH = 56  # it goes after an enemy this near its post, or what it guards
+BASE_LEASH = 96  # as a base is shelled from afar
 
 
 @kernel
@@ -23,7 +24,8 @@ def guard(battle: Battle, tank: Tank, mind: Mind) -> int:
     x, y = _charge(battle, tank, mind)
     enemy = battle.tanks[max(mind.target, 0)]
     near_post = within(enemy.x - mind.post_x, enemy.y - mind.post_y, LEASH)
-    intruder = mind.target != NOBODY and (near_post or within(enemy.x - x, enemy.y - y, LEASH))
+    leash = BASE_LEASH if battle.terms.base_armor else LEASH
+    intruder = mind.target != NOBODY and (near_post or within(enemy.x - x, enemy.y - y, leash))
     restless = is_restless(battle, tank, mind, intruder)
     if battle.tick >= mind.post_until:
         choose_post(battle, mind, x, y, BEAT, False)

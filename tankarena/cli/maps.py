@@ -106,7 +106,7 @@ def generate(
     """Generate maps, and write them as JSON."""
     seeds = range(seed, seed + whole_number("--count", count, 1, MAX_GENERATED))
     maps = [generate_map(style, each) for each in seeds]
-    _write(maps, [field.name for field in maps], output, picture, force)
+    _write(maps, _paths([field.name for field in maps], output), picture, force)
 
 
 @app.command("import")
@@ -119,16 +119,19 @@ def import_stages(
     """Turn other games' stage files into JSON maps, to edit. Envs also take them as they are."""
     paths = [Path(path) for path in _unfolded(stages)]
     maps, waves = [Map.load(path) for path in paths], [_wave_of(path) for path in paths]
-    _write(maps, [path.stem for path in paths], output, picture, force)
+    targets = _paths([path.stem for path in paths], output)
+    if same := {path.resolve() for path in paths} & {path.resolve() for path in targets}:
+        raise ValueError(f"{min(same)} would be replaced by its own import. Give another --output.")
+    _write(maps, targets, picture, force)
     for path, wave in zip(paths, waves, strict=True):
         if wave:
             typer.echo(f'A map holds no wave. For that of {path}: --rule "wave={",".join(wave)}"')
 
 
 def _unfolded(sources: Sequence[str | Path]) -> list[str | Path]:
-    """Replace each folder with its files."""
+    """Replace each folder with its map files, if it has any."""
     folders = {source for source in sources if source not in POOL_NAMES and Path(source).is_dir()}
-    return [one for s in sources for one in (files_in(Path(s)) if s in folders else [s])]
+    return [one for s in sources for one in (s in folders and files_in(Path(s))) or [s]]
 
 
 def _wave_of(path: Path) -> list[str]:
@@ -180,15 +183,16 @@ def _draw(maps: Sequence[Map], picture: Path | None) -> None:
     typer.echo(f"Wrote {picture}" + f", with the first {len(shown)} maps" * (shown != maps))
 
 
-def _write(
-    maps: Sequence[Map], stems: Sequence[str], output: Path, picture: Path | None, force: bool
-) -> None:
-    """Write each map to a file of its own, or refuse before writing any."""
-    paths = [output / f"{stem}.json" for stem in stems]
-    if output.suffix.lower() == ".json":
-        if len(maps) > 1:
-            raise ValueError(f"--output must be a folder for {len(maps):,} maps, not {output}.")
-        paths = [output]
+def _paths(stems: Sequence[str], output: Path) -> list[Path]:
+    if output.suffix.lower() != ".json":
+        return [output / f"{stem}.json" for stem in stems]
+    if len(stems) > 1:
+        raise ValueError(f"--output must be a folder for {len(stems):,} maps, not {output}.")
+    return [output]
+
+
+def _write(maps: Sequence[Map], paths: Sequence[Path], picture: Path | None, force: bool) -> None:
+    """Write each map to its file, or refuse before writing any."""
     for path, times in Counter(paths).items():
         if times > 1:
             raise ValueError(f"{times} maps would be written to {path}. Import them one by one.")
@@ -196,8 +200,8 @@ def _write(
             raise FileExistsError(
                 f"{path} exists. Give another --output, or --force to replace it."
             )
-    _draw(maps, picture)
     paths[0].parent.mkdir(parents=True, exist_ok=True)
+    _draw(maps, picture)
     for field, path in zip(maps, paths, strict=True):
         field.save(path)
     typer.echo(f"Wrote {paths[0]}" + f" and {len(paths) - 1:,} more" * (len(paths) > 1))

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from tankarena.agents import Bot, Mind
 from tankarena.buffers import array_maker
-from tankarena.checks import whole_number
+from tankarena.checks import MAX_SEED, whole_number
 from tankarena.envs import loop
 from tankarena.envs.actions import MASKS
 from tankarena.envs.atlas import Atlas
 from tankarena.envs.guests import seat_guests
 from tankarena.envs.observations.features import feature_layout, set_viewers
 from tankarena.envs.observations.global_state import state_layout
-from tankarena.envs.options import Setup
+from tankarena.envs.options import Setup, reset_option
 from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_bots, set_plan
 from tankarena.envs.rewards import Events, call_reward_function
 from tankarena.envs.scenarios import Scenario
@@ -31,7 +31,6 @@ from tankarena.sim.opening import prepare_opening
 from tankarena.sim.state import EVENTS
 
 MAX_BATTLES = 1 << 18
-MAX_SEED = (1 << 64) - 1
 
 Observations = NDArray[np.float32]  # (battles, the caller's seats, features)
 
@@ -98,8 +97,10 @@ class Episodes:
             return np.flatnonzero(array)
         if array.ndim > 1 or array.dtype == bool:
             raise ValueError(f"slots must be indices or {self.count} booleans, not {slots!r:.60}.")
-        indices = {whole_number("A slot", i, 0, self.count - 1) for i in array.ravel().tolist()}
-        return np.fromiter(indices, np.int64)
+        indices = [whole_number("A slot", i, 0, self.count - 1) for i in array.ravel().tolist()]
+        if len(set(indices)) < len(indices):
+            raise ValueError("slots lists a slot twice. If it is meant as a mask, give booleans.")
+        return np.array(indices, np.int64)
 
     def set_skill(self, skill: float | Mapping[str, float]) -> None:
         """Change the skill of every bot, or of those in some seats and teams."""
@@ -138,8 +139,8 @@ class Episodes:
             {} if seeds is None else {i: seeds[i] for i in chosen.tolist() if seeds[i] is not None}
         )
         states = [whole_number("seed", seed, 0, MAX_SEED) for seed in given.values()]
-        if options and options.get("maps") is not None:
-            self.set_maps(options["maps"], chosen)
+        if (maps := reset_option(options, "maps")) is not None:
+            self.set_maps(maps, chosen)
         if given:
             self._slots["episodes"]["state"][list(given)] = np.array(states, np.uint64)
         self.restart(chosen, observations)

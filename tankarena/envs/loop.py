@@ -101,7 +101,7 @@ def report_slots(
 def wake_bot(slots: NDArray[Any], minds: NDArray[Any], bot: int) -> None:
     """Give a bot a blank mind in every slot, in mid-episode."""
     for index in range(len(slots)):
-        key = typed(slots, Slot)[index].episodes.state + np.uint64(1 + bot)
+        key = typed(slots, Slot)[index].episodes.state * np.uint64(MAX_TANKS) + np.uint64(bot)
         wake(typed(minds[index], Mind)[bot], key)
 
 

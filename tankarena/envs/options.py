@@ -1,5 +1,6 @@
 """The options that every env takes, and what they settle."""
 
+import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
@@ -12,6 +13,7 @@ from tankarena.maps import Map, MapChoice, find_maps
 from tankarena.sim.rules import Rules
 
 RENDER_MODES = ("rgb_array", "ansi")
+_RESET_OPTIONS = ("maps", "reset_mask")
 
 
 class Options(TypedDict, total=False):
@@ -85,3 +87,17 @@ def set_up(
         render_size=options.get("render_size", 512),
         render_hud=hud,
     )
+
+
+def reset_option(options: object, name: str) -> Any:
+    """Look up one of `reset`'s options. Other keys are left to wrappers, unless they are typos."""
+    if options is None:
+        return None
+    if not isinstance(options, Mapping):
+        raise ValueError(f"The options of reset() must be a dict, not {options!r:.60}.")
+    for key in options:
+        if key not in _RESET_OPTIONS and difflib.get_close_matches(
+            str(key), _RESET_OPTIONS, 1, 0.8
+        ):
+            raise ValueError(unknown("option of reset()", key, _RESET_OPTIONS))
+    return options.get(name)

@@ -15,6 +15,7 @@ from tankarena.envs.interface import METADATA, Interface
 from tankarena.envs.options import RENDER_MODES, Options, set_up
 from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED
 from tankarena.envs.scenarios import Scenario
+from tankarena.envs.seats import NO_SEAT_LEFT
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 
@@ -39,7 +40,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
     ) -> None:
         setup = set_up(scenario, options, also=["max_cycles"], render_modes=_RENDER_MODES)
         if not setup.agents:
-            raise ValueError("seats gives every seat away, but a PettingZoo env needs an agent.")
+            raise ValueError(NO_SEAT_LEFT)
         super().__init__(setup)
         self.metadata = METADATA | {"name": setup.scenario.env_id, "render_modes": _RENDER_MODES}
         self.max_cycles = max_cycles

@@ -50,6 +50,8 @@ def register_scenario(
         version=whole_number("version", version, 0, 9999),
     )
     Episodes(set_up(scenario, {}), 1)  # refuses now what every env of it would refuse
+    if name in SCENARIOS:
+        _unregister(SCENARIOS[name].env_id)
     SCENARIOS[name] = scenario
     register(scenario)
     return scenario
@@ -60,8 +62,7 @@ def register(scenario: Scenario) -> None:
     # A user's own goes whole, so that a spec works in a process that has not registered it.
     kwargs = {"scenario": scenario.name if scenario.name in BUILT_IN_NAMES else scenario}
     env_id = scenario.env_id
-    for registry in (gymnasium.registry, pettingzoo.parallel_registry, pettingzoo.aec_registry):
-        registry.pop(env_id, None)
+    _unregister(env_id)
     gymnasium.register(
         env_id,
         entry_point="tankarena.envs.single:TankEnv",
@@ -74,3 +75,8 @@ def register(scenario: Scenario) -> None:
         "parallel", env_id, "tankarena.envs.parallel:ParallelTankEnv", kwargs=kwargs
     )
     pettingzoo.register("aec", env_id, "tankarena.envs.aec:AECTankEnv", kwargs=kwargs)
+
+
+def _unregister(env_id: str) -> None:
+    for registry in (gymnasium.registry, pettingzoo.parallel_registry, pettingzoo.aec_registry):
+        registry.pop(env_id, None)

@@ -52,6 +52,10 @@ class Scenario:
         """The id under which Gymnasium and PettingZoo know it."""
         return f"tankarena/{self.name}-v{self.version}"
 
+    def __deepcopy__(self, memo: object) -> Self:
+        """Stay as it is: registries deep-copy it, which would freeze a policy that is in training."""
+        return self
+
     @property
     def needs(self) -> Needs:
         """What it asks of a map."""
@@ -68,9 +72,14 @@ class Scenario:
                 Rules(), name
             ):
                 raise ValueError(f"rules: {name} has no meaning in {self.name}.")
+        if self.objective == ARCADE and any(key.startswith("blue") for key in in_force.tanks):
+            raise ValueError(f"rules: In {self.name}, blue's classes come from wave, not tanks.")
         if len(set(lineup.classes(in_force))) > 1 and self.equal_tanks:
             raise ValueError(f"rules: {self.name} is played with equal tanks: give one class.")
-        return dataclasses.replace(self, lineup=lineup, rules=in_force)
+        rewards = self.rewards
+        if self.objective == SIEGE and rewards == _siege_rewards(self.rules):
+            rewards = _siege_rewards(in_force)
+        return dataclasses.replace(self, lineup=lineup, rules=in_force, rewards=rewards)
 
     def _lineup_of(self, given: TeamSizes) -> Lineup:
         sizes = self._sizes_from(given) if isinstance(given, numbers.Integral) else given
@@ -82,8 +91,8 @@ class Scenario:
         if len(sizes) > 2:
             if self.objective != KILLS:
                 raise ValueError(f"team_sizes: {self.name} is for two teams, not {len(sizes)}.")
-            for size in sizes:
-                whole_number("team_sizes: A team in a free-for-all", size, 1, 1)
+            if any(size != 1 for size in sizes):
+                raise ValueError("team_sizes: More than two teams are a free-for-all, of 1 each.")
             return Lineup.each_for_itself(len(sizes))
         red = whole_number("team_sizes: Red's", sizes[0], 1, MAX_TEAM)
         most = MAX_TANKS - red if self.objective in MISSIONS else MAX_TEAM
@@ -93,11 +102,15 @@ class Scenario:
         """Take a lone number as red's size, and give blue the size that goes with it."""
         if self.lineup.free_for_all:
             raise ValueError(
-                f"team_sizes: {self.name} is a free-for-all. Give a 1 for each tank, as in [1] * 4."
+                f"team_sizes: {self.name} is a free-for-all. Give a 1 for each tank, not {given}."
             )
         red = whole_number("team_sizes", given, 1, MAX_TEAM)
         blue = {TARGETS: self.lineup.team_sizes[BLUE], ARCADE: 2 + 2 * red}.get(self.objective, red)
         return red, min(blue, MAX_TANKS - red)
+
+
+def _siege_rewards(rules: Rules) -> dict[str, float]:
+    return shaped(point=0.6 / rules.base_armor, damage=0.00005)
 
 
 # The longer a scenario, the less a point or a hit pays, so that the result stays dominant.
@@ -121,9 +134,7 @@ _BUILT_IN = (
         equal_tanks=True,
     ),
     Scenario("Teams", Lineup.teams(3, 3), Rules(duration=180), _LONG),
-    Scenario(
-        "Siege", Lineup.teams(3, 3), Rules(duration=180), shaped(point=0.001, damage=0.00005), SIEGE
-    ),
+    Scenario("Siege", Lineup.teams(3, 3), Rules(duration=180), _siege_rewards(Rules()), SIEGE),
     Scenario(
         "Flags",
         Lineup.teams(3, 3),

@@ -14,6 +14,10 @@ Policy: TypeAlias = Callable[[NDArray[np.float32]], ArrayLike]  # (n, features) 
 Driver: TypeAlias = str | Bot | Policy | type[Agent]
 
 DEFAULT_BOT = "hunter"
+NO_SEAT_LEFT = (
+    "Between them, seats and the scenario give every seat away, but this env needs one for you. "
+    'Keep one back, as in seats={"blue_0": None}.'
+)
 
 
 def is_agent_class(driver: object) -> TypeGuard[type[Agent]]:
@@ -66,7 +70,7 @@ def assign_drivers(
     drivers: list[Driver | None] = lineup.assign(seats or {}, usual)
     free = [index for index, driver in enumerate(drivers) if driver is None]
     if one_learner and not free:
-        raise ValueError("seats gives every seat away, but a Gymnasium env needs one for you.")
+        raise ValueError(NO_SEAT_LEFT)
     rivals = [index for index in free if lineup.seats[index].team != lineup.seats[free[0]].team]
     if opponent is not None and not rivals:
         raise ValueError("opponent has no seat to drive: seats has given them all away.")

@@ -1,5 +1,6 @@
 """The map constructor."""
 
+import copy
 import numbers
 import os
 from collections.abc import Sequence
@@ -69,6 +70,9 @@ class MapBuilder(Pictured):
         builder._flags = list(field.flags)
         builder._bonuses = list(field.bonuses)
         return builder
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     def fill(self, kind: str) -> Self:
         """Paint the whole field."""

@@ -1,8 +1,9 @@
 """Turns what users give as `maps=` into maps."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import cast
 
 from tankarena.checks import unknown
 from tankarena.maps.generators import generate_by_name
@@ -10,9 +11,9 @@ from tankarena.maps.map import Map, builtin_names
 from tankarena.maps.pools import POOL_NAMES, load_pool
 
 OneChoice = str | os.PathLike[str] | Map
-MapChoice = OneChoice | Sequence[OneChoice]
+MapChoice = OneChoice | Iterable[OneChoice]
 
-_NOT_MAPS = (".md", ".png", ".jpg", ".gif", ".mp4")
+_NOT_MAPS = (".md", ".png", ".jpg", ".gif", ".mp4", ".schema.json")
 
 
 def find_maps(choice: MapChoice) -> tuple[Map, ...]:
@@ -21,7 +22,8 @@ def find_maps(choice: MapChoice) -> tuple[Map, ...]:
     A name is that of a pool ("train"), a named map ("open-1") or a generated one ("open-seed-7"),
     in any letter case. It comes before a path with the same spelling, unless that is a `Path`.
     """
-    items = choice if isinstance(choice, list | tuple) else [choice]
+    is_many = isinstance(choice, Iterable) and not isinstance(choice, str | bytes | Mapping)
+    items = list(cast(Iterable[object], choice)) if is_many else [choice]
     if not items:
         raise ValueError("maps: The list is empty.")
     return tuple(field for item in items for field in _find(item))
@@ -37,7 +39,9 @@ def _find(item: object) -> tuple[Map, ...]:
     if Path(item).is_file():
         return (Map.load(item),)
     if item and Path(item).is_dir():  # pathlib takes "" for the current folder
-        return tuple(map(Map.load, files_in(Path(item))))
+        if not (paths := files_in(Path(item))):
+            raise ValueError(f"maps: The folder {item} has no map files.")
+        return tuple(map(Map.load, paths))
     names = [*POOL_NAMES, *builtin_names()]
     raise ValueError(
         f"{unknown('map', str(item), names)} "
@@ -55,11 +59,10 @@ def _find_by_name(name: str) -> tuple[Map, ...]:
 
 def files_in(folder: Path) -> list[Path]:
     """List a folder's files but hidden ones, notes and pictures: stages often have no suffix."""
-    paths = [
+    return [
         path
         for path in sorted(folder.iterdir(), key=lambda path: path.name)
-        if path.is_file() and not path.name.startswith(".") and path.suffix.lower() not in _NOT_MAPS
+        if path.is_file()
+        and not path.name.startswith(".")
+        and not path.name.lower().endswith(_NOT_MAPS)
     ]
-    if not paths:
-        raise ValueError(f"maps: The folder {folder} has no map files.")
-    return paths

@@ -135,6 +135,9 @@ class Map(Pictured):
         points = json.dumps([in_half_squares(points) for points in lists])
         return hashlib.sha256(self._grid.tobytes() + points.encode()).hexdigest()[:16]
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Map) and self.id == other.id
 

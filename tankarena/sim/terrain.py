@@ -43,6 +43,7 @@ from tankarena.sim.constants import (
     DEEPEST_BLAST,
     DOWN,
     HULL,
+    LAST_SPOT,
     LEFT,
     MUZZLE,
     RIGHT,
@@ -207,8 +208,9 @@ def touches_water(terrain: Terrain, x: int, y: int) -> bool:
 
 @inline
 def hull_fits(terrain: Terrain, x: int, y: int) -> bool:
-    """Tell whether a hull at a place inside the field would be clear of obstacles."""
-    return not hull_obstacles(terrain, 0, x, False) & _under_hull(y)
+    """Tell whether a hull would be inside the field, and clear of obstacles."""
+    inside = min(x, y) >= 0 and max(x, y) <= LAST_SPOT
+    return inside and not hull_obstacles(terrain, 0, x, False) & _under_hull(y)
 
 
 @inline

@@ -3,9 +3,10 @@ import itertools
 import numpy as np
 import pytest
 
+from tankarena.checks import MAX_SEED
 from tankarena.maps import STYLES, MapBuilder, generate_map
 from tankarena.maps.fitness import shortcoming
-from tankarena.maps.generators.generate import HELD_OUT_SEEDS, MAX_SEED, is_held_out
+from tankarena.maps.generators.generate import HELD_OUT_SEEDS, is_held_out
 from tankarena.maps.spots import flood, spots_at, spots_clear_of, to_mask
 from tankarena.maps.symmetry import canonical_form
 from tankarena.maps.terrain import BARRIERS, BRICK, BUSH, STEEL, STOPS_TANKS, WATER

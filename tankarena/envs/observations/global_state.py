@@ -71,7 +71,8 @@ def _write_objectives(battle: Battle, origin: Origin, out: NDArray[np.float32], 
         fill_base(base, battle, zero + team, origin)
         end = _copy_row(cells(base), 0, out, end)
     for row in each(MAX_FLAGS * (battle.terms.objective == FLAGS)):
-        fill_flag(flag, battle, zero + row, zero + row < battle.sites.flag_count, origin)
+        rows = zero + row
+        fill_flag(flag, battle, rows, rows < battle.sites.flag_count, zero != 0, origin)
         end = _copy_row(cells(flag), 0, out, end)
     return end
 

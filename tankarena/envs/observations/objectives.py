@@ -63,14 +63,19 @@ def _fill_nearest_flags(sheet: Sheet, battle: Battle, sign: Ints) -> None:
     nearest = first, second, third
     for nth in range(NEAREST_FLAGS):
         rows, shown = nearest[nth] & MAX_FLAGS - 1, nearest[nth] < _NO_FLAG
-        fill_flag(sheet.flags[nth], battle, rows, shown, (tanks.x, tanks.y, sign))
+        fill_flag(sheet.flags[nth], battle, rows, shown, tanks.hidden, (tanks.x, tanks.y, sign))
 
 
 @inline
 def fill_flag(
-    seen: SeenFlag[Ints, Mask], battle: Battle, rows: Ints, shown: Mask, origin: Origin
+    seen: SeenFlag[Ints, Mask],
+    battle: Battle,
+    rows: Ints,
+    shown: Mask,
+    hidden: Mask,
+    origin: Origin,
 ) -> None:
-    """Show each viewer the flag in one of `rows`."""
+    """Show each viewer the flag in one of `rows`, but no wait by an enemy that is `hidden`."""
     x, y, sign = origin
     tanks, flags, gain = battle.tanks, battle.flags, where(shown, sign, 0)
     carrier, taker = flags.carrier[rows], flags.taker[rows] & MAX_TANKS - 1
@@ -81,7 +86,7 @@ def fill_flag(
     seen.with_self = carried & (carrier == tanks.seat)
     seen.with_ally = carried & by_own_team & (carrier != tanks.seat)
     seen.with_enemy = carried & ~by_own_team
-    enemy_wait = where(tanks.hidden[taker], 0, -flags.waited[rows])
+    enemy_wait = where(hidden[taker], 0, -flags.waited[rows])
     waited = where(tanks.team[taker] == tanks.team, flags.waited[rows], enemy_wait)
     seen.waited = where(shown, waited, 0)
     seen.returns = where(shown, flags.returns[rows], 0)

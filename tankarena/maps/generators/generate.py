@@ -4,7 +4,7 @@ import re
 import zlib
 from typing import get_args
 
-from tankarena.checks import choose, whole_number
+from tankarena.checks import MAX_SEED, choose, whole_number
 from tankarena.maps.fitness import shortcoming
 from tankarena.maps.generators import defense, hide_and_seek, islands, open_field
 from tankarena.maps.generators.dice import Dice
@@ -22,7 +22,6 @@ _LAYOUTS: dict[str, tuple[Layout, ...]] = {
     "open": open_field.LAYOUTS,
 }
 STYLES: tuple[Style, ...] = get_args(Style)
-MAX_SEED = 2**64 - 1
 
 # One terrain in 16 is held out, by its checksum. These seeds give only such terrain, and other
 # seeds never do, so no amount of training on other seeds meets a map of the "test" pool.
