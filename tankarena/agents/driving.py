@@ -7,7 +7,7 @@ from tankarena.agents.senses import facing_toward, steps_to
 from tankarena.jit import inline
 from tankarena.maps.terrain import HALF_SQUARE, PIECE, SQUARE
 from tankarena.sim.constants import MOVES, STAY
-from tankarena.sim.geometry import within
+from tankarena.sim.geometry import opposite, within
 from tankarena.sim.movement import room_toward
 from tankarena.sim.rng import below
 from tankarena.sim.state import Battle, Tank
@@ -52,8 +52,10 @@ def travel(battle: Battle, tank: Tank, mind: Mind) -> int:
 
 @inline
 def work_free(tank: Tank, mind: Mind, action: int, moved: bool) -> int:
-    """Swap a move that keeps getting nowhere for a short detour, which also gives way to others."""
-    mind.stalled = 0 if moved or tank.frozen else mind.stalled + (STAY < action < MOVES)
+    """Swap moves that get nowhere, or only to and fro, for a short detour. That also gives way."""
+    driving = STAY < action < MOVES
+    dithering = driving and action == drive(opposite(tank.facing))
+    mind.stalled = 0 if (moved and not dithering) or tank.frozen else mind.stalled + driving
     if mind.stalled <= PATIENCE:
         return action
     mind.stalled, mind.detour = 0, below(mind.rng, LONGEST_DETOUR + 1)

@@ -1,13 +1,13 @@
 """The veteran's gunnery and footwork."""
 
-from tankarena.agents.combat import FIGHTING_RANGE, STALKING_OFFSET, is_vulnerable
+from tankarena.agents.combat import FIGHTING_RANGE, POINT_BLANK, STALKING_OFFSET, is_vulnerable
 from tankarena.agents.evasion import way_out
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED, drive, shoot
 from tankarena.agents.routes import NO_WAY
 from tankarena.agents.senses import bearing, shield_of, teammate_in_line, ticks_unarmed
 from tankarena.jit import inline, load, members, store, where
-from tankarena.sim.constants import HIT_RANGE, HULL, MAX_TANKS, SHELL_PACE, TANK_PACE
+from tankarena.sim.constants import HIT_RANGE, HULL, MAX_TANKS, SHELL, SHELL_PACE, TANK_PACE
 from tankarena.sim.geometry import FAR, ahead_and_aside, opposite, within
 from tankarena.sim.movement import room_toward
 from tankarena.sim.shells import can_fire
@@ -44,7 +44,9 @@ def sure_shot(battle: Battle, tank: Tank, mind: Mind) -> int:
         flight = (ahead - HULL) // SHELL_PACE + 1  # ticks
         margin = HIT_RANGE - abs(aside + drift * min(flight, LONGEST_LEAD))
         escape = enemy.frozen + (margin + TANK_PACE - 1) // TANK_PACE  # ticks
-        if margin > 0 and flight <= escape + 1 and is_vulnerable(enemy, ahead):
+        sure = margin > 0 and flight <= escape + 1 and is_vulnerable(enemy, ahead)
+        head_on = abs(aside) < SHELL and enemy.facing == opposite(facing) and can_fire(enemy)
+        if sure and not (head_on and ahead > POINT_BLANK):  # or the two shells would cancel
             in_the_clear = _has_clear_line(battle, tank, facing, ahead)
             if in_the_clear and not teammate_in_line(battle, tank, facing, ahead):
                 return shoot(tank, facing)
@@ -69,7 +71,8 @@ def footwork(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
             return drive(inward)
         return drive(facing) if ahead > HULL + TANK_PACE else UNDECIDED
     too_close = abs(aside) >= HIT_RANGE and ahead < ARMS_LENGTH
-    if too_close and room_toward(tank, opposite(facing)):
+    on_the_move = mind.drift_x[enemy.seat] != 0 or mind.drift_y[enemy.seat] != 0
+    if too_close and on_the_move and room_toward(tank, opposite(facing)):
         return drive(opposite(facing))
     return UNDECIDED
 

@@ -20,7 +20,7 @@ from tankarena.sim.state import Battle, Tank
 
 # Their human side.
 REACTION, VETERAN_REACTION = 3, 2  # ticks before a shell is noticed; a learner's is 1
-LAPSE_PERCENT = 10  # of ticks, in which all but the veteran just carry on
+LAPSES, VETERAN_LAPSES = 10, 3  # percent of ticks in which it just carries on; this ends stand-offs
 
 
 @kernel
@@ -35,7 +35,8 @@ def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
     mind.last_x, mind.last_y = tank.x, tank.y
     if bot == VETERAN:
         watch(battle, tank, mind)
-    elif on_course or chance(mind.rng, LAPSE_PERCENT):
+        on_course = False
+    if on_course or chance(mind.rng, where(bot == VETERAN, VETERAN_LAPSES, LAPSES)):
         return mind.last_move
 
     mind.target = easiest_target(battle, tank, mind.target)

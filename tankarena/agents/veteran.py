@@ -65,6 +65,8 @@ def outplay(battle: Battle, tank: Tank, mind: Mind) -> int:
 @inline
 def _had_better_hide(battle: Battle, tank: Tank, enemy: Tank) -> bool:
     """Sit out an enemy's shield. With a lead and one hit from the end, let the enemy come."""
+    if battle.terms.base_armor:  # a base would pay for it
+        return False
     if shield_of(enemy) > shield_of(tank) + SECOND:
         return is_near(battle, tank, enemy.seat, FIGHTING_RANGE)
     frail = tank.armor <= enemy.damage < enemy.armor

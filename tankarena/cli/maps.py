@@ -130,8 +130,11 @@ def import_stages(
 
 def _unfolded(sources: Sequence[str | Path]) -> list[str | Path]:
     """Replace each folder with its map files, if it has any."""
-    folders = {source for source in sources if source not in POOL_NAMES and Path(source).is_dir()}
-    return [one for s in sources for one in (s in folders and files_in(Path(s))) or [s]]
+    unfolded: list[str | Path] = []
+    for source in sources:
+        is_folder = source not in POOL_NAMES and Path(source).is_dir()
+        unfolded += files if is_folder and (files := files_in(Path(source))) else [source]
+    return unfolded
 
 
 def _wave_of(path: Path) -> list[str]:

@@ -14,10 +14,11 @@ _TRIGGERS = {"hold": HOLD, "fire": FIRE, "use": USE}
 class Agent(abc.ABC):
     """Subclass this, and give the class itself to a seat.
 
-    Each tank gets a new instance for each episode, so it may remember whatever it likes.
+    Each seat gets a new instance for each episode, so it may remember whatever it likes. Give it
+    arguments with `functools.partial`.
 
     Attributes:
-        rng: Random numbers that the episode's seed settles. It is set after `__init__`.
+        rng: Random numbers that the episode's seed settles. It is there for `act`.
     """
 
     rng: random.Random

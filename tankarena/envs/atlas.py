@@ -14,11 +14,12 @@ Pool = tuple[Map, ...]
 
 
 class Atlas:
-    """Keeps every pool that is in use in one array. A lone pool's is shared between envs.
+    """Keeps each map that is in use once, in one array. A lone pool's is shared between envs.
 
     Attributes:
-        arenas: The pools' maps, one pool after another, with room to spare.
-        spans: For each slot, where its pool starts in `arenas` and how long it is.
+        arenas: The maps, with room to spare.
+        choices: The pools, one after another, as rows of `arenas`.
+        spans: For each slot, where its pool starts in `choices` and how long it is.
     """
 
     def __init__(self, pool: Pool, needs: Needs, playing: NDArray[np.uint64]) -> None:
@@ -30,14 +31,14 @@ class Atlas:
 
     def assign(self, pool: Pool, slots: NDArray[Any]) -> None:
         """Give a pool to some slots, listed once each."""
-        laid = lay_arenas(pool, self._needs)
         if len(slots) == len(self.spans):
-            self.arenas, self._starts, self._used = laid, {pool: 0}, len(pool)
+            self.arenas, self.choices = lay_arenas(pool, self._needs), np.arange(len(pool))
+            self._rows = {field.id: row for row, field in enumerate(pool)}
+            self._starts = {pool: 0}
+            self._arenas_used = self._choices_used = len(pool)
             self._forget_names()
         elif pool not in self._starts:
-            if self._used + len(pool) > len(self.arenas):
-                self._move_house(len(pool))
-            self._append(pool, laid)
+            self._add(pool)
         self.spans[slots] = self._starts[pool], len(pool)
         self._names |= {field.id: field.name for field in pool}
 
@@ -53,22 +54,41 @@ class Atlas:
         groups = np.split(order, firsts[1:])
         return [(by_start[start], slots) for start, slots in zip(starts, groups, strict=True)]
 
-    def _append(self, pool: Pool, laid: NDArray[Any]) -> None:
-        raw(self.arenas)[self._used : self._used + len(pool)] = raw(laid)
-        self._starts[pool] = self._used
-        self._used += len(pool)
+    def _add(self, pool: Pool) -> None:
+        new = tuple(dict.fromkeys(field for field in pool if field.id not in self._rows))
+        laid = lay_arenas(new, self._needs)
+        arenas_fit = self._arenas_used + len(new) <= len(self.arenas)
+        if not arenas_fit or self._choices_used + len(pool) > len(self.choices):
+            self._move_house(pool)
+        self._store([field.id for field in new], laid)
+        self._list(pool)
 
-    def _move_house(self, extra: int) -> None:
-        """Copy the pools in use to an array that is half empty, so that moves stay rare."""
-        in_use, old, starts = self.pools(), self.arenas, self._starts
-        self.arenas = Arena.zeros(2 * (sum(len(pool) for pool, _ in in_use) + extra))
-        self._starts, self._used = {}, 0
+    def _store(self, ids: list[str], arenas: NDArray[Any]) -> None:
+        raw(self.arenas)[self._arenas_used :][: len(ids)] = raw(arenas)
+        self._rows |= {map_id: row for row, map_id in enumerate(ids, self._arenas_used)}
+        self._arenas_used += len(ids)
+
+    def _list(self, pool: Pool) -> None:
+        self.choices[self._choices_used :][: len(pool)] = [self._rows[field.id] for field in pool]
+        self._starts[pool] = self._choices_used
+        self._choices_used += len(pool)
+
+    def _move_house(self, coming: Pool) -> None:
+        """Copy what is still wanted to arrays that are half empty, so that moves stay rare."""
+        in_use = self.pools()
+        wanted = [field.id for pool, _ in in_use for field in pool] + [field.id for field in coming]
+        kept = [map_id for map_id in dict.fromkeys(wanted) if map_id in self._rows]
+        arenas = raw(self.arenas)[[self._rows[map_id] for map_id in kept]]
+        self.arenas = Arena.zeros(2 * len(set(wanted)))
+        self.choices = np.zeros(2 * len(wanted), np.int64)
+        self._rows, self._starts, self._arenas_used, self._choices_used = {}, {}, 0, 0
+        self._store(kept, arenas)
         for pool, slots in in_use:
-            self.spans[slots, 0] = self._used
-            self._append(pool, old[starts[pool] :][: len(pool)])
+            self.spans[slots, 0] = self._choices_used
+            self._list(pool)
         self._forget_names()
 
     def _forget_names(self) -> None:
         playing = (f"{map_id:016x}" for map_id in np.unique(self._playing).tolist())
-        kept = (*playing, *(field.id for pool in self._starts for field in pool))
+        kept = (*playing, *self._rows)
         self._names = {map_id: self._names[map_id] for map_id in kept if map_id in self._names}

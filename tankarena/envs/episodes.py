@@ -82,7 +82,7 @@ class Episodes:
         self._gather_memory()
 
     def _gather_memory(self) -> None:
-        fixed = self._plans, self.atlas.arenas, self.atlas.spans
+        fixed = self._plans, self.atlas.arenas, self.atlas.choices, self.atlas.spans
         self._memory = (*fixed, self._slots, self._minds, self.reports, self.endings)
 
     def set_maps(self, maps: MapChoice, slots: ArrayLike | None) -> None:

@@ -1,9 +1,8 @@
 """Asks users' own agents for their actions."""
 
 import contextlib
-import functools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from tankarena.envs.agent import Agent
 from tankarena.envs.observations.features import Viewers, is_turned, set_viewers
 from tankarena.envs.observations.layout import Layout
 from tankarena.envs.plan import RUNNING, Slot
-from tankarena.envs.seats import Driver, Policy, is_agent_class
+from tankarena.envs.seats import Driver, Policy, is_agent_class, unwrapped
 from tankarena.jit import typed
 from tankarena.sim.describe import view_of
 from tankarena.sim.lineup import Lineup
@@ -30,7 +29,7 @@ def name_of(driver: Driver) -> str:
     """Return what to call an agent in messages and tables."""
     if isinstance(driver, str | Bot):
         return str(driver)
-    named = driver.func if isinstance(driver, functools.partial) else driver
+    named = unwrapped(driver)
     return str(getattr(named, "__name__", type(named).__name__))
 
 
@@ -67,10 +66,11 @@ class PolicyGuest:
 class ClassGuest:
     """An `Agent` class in one seat, with an instance in each battle."""
 
-    def __init__(self, kind: type[Agent], seat: int, lineup: Lineup) -> None:
+    def __init__(self, kind: Callable[[], Agent], seat: int, lineup: Lineup) -> None:
         self.seats, self._kind, self._lineup = [seat], kind, lineup
         self._whose = f"The agent {name_of(kind)!r} in {lineup.seats[seat].name}"
         self._agents: dict[int, Agent] = {}  # by slot
+        self._rng = random.Random()
 
     def ask(self, slots: NDArray[Any], endings: NDArray[np.uint8]) -> NDArray[np.int64]:
         """Return its actions, by battle and seat."""
@@ -92,7 +92,9 @@ class ClassGuest:
     def _agent(self, index: int, slot: Slot) -> Agent:
         if index not in self._agents:
             agent = self._agents[index] = self._kind()
-            agent.rng = random.Random(int(slot.episodes.state) + self.seats[0])
+            vars(agent).setdefault("rng", self._rng)
+        # Seeded for each tick, it has no state that a snapshot would miss.
+        self._rng.seed(f"{slot.episodes.state} {self.seats} {slot.battle.tick}")
         return self._agents[index]
 
 

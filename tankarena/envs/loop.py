@@ -43,6 +43,7 @@ def advance(
     observations: NDArray[np.float32],
     plans: NDArray[Any],
     arenas: NDArray[Any],
+    choices: NDArray[np.int64],
     spans: NDArray[np.int64],
     slots: NDArray[Any],
     minds: NDArray[Any],
@@ -62,7 +63,7 @@ def advance(
         prefetch(reports[later], 0, 2)
         fetch(upcoming, 0)
         if endings[index] != RUNNING:
-            drawn = spans[index, 0] + below(slot.episodes, spans[index, 1])
+            drawn = choices[spans[index, 0] + below(slot.episodes, spans[index, 1])]
             _begin_episode(plan, slot, bots, typed(arenas, Arena)[drawn])
         else:
             orders = _gather_actions(plan, slot.battle, bots, actions[index])

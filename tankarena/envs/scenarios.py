@@ -53,7 +53,7 @@ class Scenario:
         return f"tankarena/{self.name}-v{self.version}"
 
     def __deepcopy__(self, memo: object) -> Self:
-        """Stay as it is: registries deep-copy it, which would freeze a policy that is in training."""
+        """Stay as it is: a registry's deep copy would freeze a policy that is in training."""
         return self
 
     @property

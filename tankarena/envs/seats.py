@@ -1,5 +1,7 @@
 """Who drives each seat."""
 
+import functools
+import inspect
 from collections.abc import Callable, Mapping
 from typing import TypeAlias, TypeGuard
 
@@ -11,7 +13,7 @@ from tankarena.envs.agent import Agent
 from tankarena.sim.lineup import Lineup
 
 Policy: TypeAlias = Callable[[NDArray[np.float32]], ArrayLike]  # (n, features) -> (n,)
-Driver: TypeAlias = str | Bot | Policy | type[Agent]
+Driver: TypeAlias = str | Bot | Policy | Callable[[], Agent]
 
 DEFAULT_BOT = "hunter"
 NO_SEAT_LEFT = (
@@ -20,9 +22,15 @@ NO_SEAT_LEFT = (
 )
 
 
-def is_agent_class(driver: object) -> TypeGuard[type[Agent]]:
-    """Tell whether a driver is a subclass of `Agent`."""
-    return isinstance(driver, type) and issubclass(driver, Agent)
+def unwrapped(driver: object) -> object:
+    """Look through a `functools.partial`."""
+    return driver.func if isinstance(driver, functools.partial) else driver
+
+
+def is_agent_class(driver: object) -> TypeGuard[Callable[[], Agent]]:
+    """Tell whether a driver is a subclass of `Agent`, or a partial of one."""
+    kind = unwrapped(driver)
+    return isinstance(kind, type) and issubclass(kind, Agent)
 
 
 def checked_driver(driver: Driver) -> Driver:
@@ -38,6 +46,8 @@ def checked_driver(driver: Driver) -> Driver:
             f"The class {driver.__name__} must subclass tankarena.Agent. If it is a batched "
             "policy, give an instance."
         )
+    if inspect.isabstract(kind := unwrapped(driver)):
+        raise ValueError(f"{kind!r} needs an act(self, view) method.")
     if not isinstance(driver, Bot) and not callable(driver):
         raise ValueError(
             f"An agent is a bot's name, a batched callable or an Agent class, not {driver!r:.60}."

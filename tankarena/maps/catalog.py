@@ -8,7 +8,7 @@ from typing import cast
 from tankarena.checks import unknown
 from tankarena.maps.generators import generate_by_name
 from tankarena.maps.map import Map, builtin_names
-from tankarena.maps.pools import POOL_NAMES, load_pool
+from tankarena.maps.pools import POOL_NAMES, StoredPool, load_pool
 
 OneChoice = str | os.PathLike[str] | Map
 MapChoice = OneChoice | Iterable[OneChoice]
@@ -22,10 +22,14 @@ def find_maps(choice: MapChoice) -> tuple[Map, ...]:
     A name is that of a pool ("train"), a named map ("open-1") or a generated one ("open-seed-7"),
     in any letter case. It comes before a path with the same spelling, unless that is a `Path`.
     """
+    if isinstance(choice, StoredPool):
+        return choice
     is_many = isinstance(choice, Iterable) and not isinstance(choice, str | bytes | Mapping)
     items = list(cast(Iterable[object], choice)) if is_many else [choice]
     if not items:
         raise ValueError("maps: The list is empty.")
+    if len(items) == 1:
+        return _find(items[0])
     return tuple(field for item in items for field in _find(item))
 
 

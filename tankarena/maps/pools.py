@@ -12,7 +12,7 @@ import itertools
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tankarena.checks import choose
 from tankarena.files import atomic_path
@@ -33,6 +33,15 @@ class _Recipe(NamedTuple):
 
 _RECIPES = {"train": _Recipe(0, 256), "test": _Recipe(HELD_OUT_SEEDS.start, 64)}
 POOL_NAMES = tuple(_RECIPES)
+
+
+class StoredPool(tuple[Map, ...]):
+    """A pool from the package, which is pickled and copied by its name."""
+
+    name: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_pool, (self.name,)
 
 
 def load_pool(name: str) -> tuple[Map, ...]:
@@ -63,7 +72,9 @@ def write_pools(folder: Path = _FOLDER) -> None:
 @functools.cache
 def _read_pool(name: str) -> tuple[Map, ...]:
     lines = gzip.decompress((_FOLDER / _file_name(name)).read_bytes()).decode().splitlines()
-    return tuple(Map.from_trusted_dict(json.loads(line)) for line in lines)
+    pool = StoredPool(Map.from_trusted_dict(json.loads(line)) for line in lines)
+    pool.name = name
+    return pool
 
 
 def _new_maps(style: Style, first_seed: int, seen: set[bytes]) -> Iterator[Map]:

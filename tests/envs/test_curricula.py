@@ -1,6 +1,7 @@
 """Changing the maps between episodes, and by slot."""
 
 import copy
+import pickle
 
 import gymnasium as gym
 import numpy as np
@@ -42,7 +43,7 @@ def test_each_slot_plays_as_an_env_made_with_its_pool():
     env = tankarena.BatchEnv("Duel", 4, max_episode_steps=3)
     env.set_maps("test", 1)
     env.set_maps(MAPS, np.array([False, False, True, True]))
-    env.set_maps("open-1", [3, 3])
+    env.set_maps("open-1", [3])
     alone = [
         tankarena.BatchEnv("Duel", maps=maps, max_episode_steps=3)
         for maps in ("train", "test", MAPS, "open-1")
@@ -80,6 +81,22 @@ def test_a_new_map_for_every_episode_takes_no_more_and_more_memory():
     assert max(len(atlas.arenas), len(atlas._names)) < 40
 
 
+def test_overlapping_pools_keep_each_map_once():
+    env, train = tankarena.BatchEnv("Duel", 50, maps="open-1"), find_maps("train")
+    for slot in range(50):
+        env.set_maps(train[: 1 + slot], slot)
+    env.reset(seed=0)
+    assert all(name in [f.name for f in train[: 1 + n]] for n, name in enumerate(names(env)))
+    assert len(env._episodes.atlas.arenas) <= 2 * 51
+
+
+def test_a_stored_pool_is_pickled_by_name():
+    env = tankarena.BatchEnv("Duel")
+    env.reset(seed=0)
+    assert len(pickle.dumps(env)) < 50_000
+    assert (pickle.loads(pickle.dumps(env)).reset()[0] == env.reset()[0]).all()
+
+
 def test_envs_share_a_pool_and_never_change_it():
     first, second = (tankarena.BatchEnv("Duel", 2, maps=MAPS) for _ in range(2))
     assert first._episodes.atlas.arenas is second._episodes.atlas.arenas
@@ -97,6 +114,9 @@ def test_envs_share_a_pool_and_never_change_it():
         (lambda env: env.set_maps("test", 2), "from 0 to 1, not 2"),
         (lambda env: env.set_maps("test", [0.5]), "not 0.5"),
         (lambda env: env.set_maps("test", [True]), "2 booleans"),
+        (lambda env: env.set_maps("test", [1, 1]), "twice"),
+        (lambda env: env.reset(options={"map": "test"}), "Did you mean 'maps'"),
+        (lambda env: env.reset(options="test"), "must be a dict"),
         (lambda env: env.reset(seed=-1, options={"maps": "test"}), "seed"),
         (lambda env: env.reset(seed=5, options={"maps": field_of()}), "no red base"),
     ],

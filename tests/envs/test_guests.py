@@ -1,6 +1,7 @@
 """Users' own agents as Python classes, and bots' skills."""
 
 import copy
+import functools
 import json
 
 import numpy as np
@@ -93,6 +94,28 @@ def test_a_view_is_plain_data_without_what_is_hidden():
     assert view["terrain"][24].startswith("##.")
 
 
+class Dice(tankarena.Agent):
+    def __init__(self, sides, log):
+        self.sides, self.log = sides, log
+
+    def act(self, view):
+        self.log.append(self.rng.random())
+        return self.rng.randrange(self.sides)
+
+
+def test_random_numbers_differ_for_each_seat_and_slot_and_repeat_after_a_restore():
+    log = []
+    env = tankarena.BatchEnv("Teams", 4, seats={"all": functools.partial(Dice, 10, log)})
+    env.reset(seed=0)
+    env.step(np.empty((4, 0), int))
+    saved = env.snapshot()
+    for _ in range(2):
+        env.restore(saved)
+        env.step(np.empty((4, 0), int))
+    assert len(set(log)) == 2 * 24
+    assert log[24:48] == log[48:]
+
+
 class Crasher(tankarena.Agent):
     def act(self, view):
         return view["nothing"]
@@ -129,6 +152,7 @@ def test_an_agent_that_fails_is_named_and_changes_nothing(agent, message):
     [
         (Charger(), "Give the class Charger"),
         (dict, "must subclass tankarena.Agent"),
+        (tankarena.Agent, "needs an act"),
         (3, "not 3"),
         ("hunter@2", "from 0 to 1, not 2"),
         ("hunter@nan", "from 0 to 1, not nan"),

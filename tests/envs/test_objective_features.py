@@ -98,3 +98,4 @@ def test_a_wait_does_not_give_a_hidden_tank_away():
         obs = env.step(np.zeros((1, 6), int))[0]
     assert battle_of(env).tanks[3].hidden
     assert obs[0, :, env.feature_layout["flags.0.waited"]].tolist() == [0] * 3 + [0.5] * 3
+    assert env.state()[0, env.state_layout["flags.0.waited"]] == -0.5

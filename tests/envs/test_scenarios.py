@@ -80,6 +80,7 @@ def test_a_missions_other_side_can_be_changed_or_taken():
         ("Arcade", {"rules": {"wave": ["4*fsat"]}}, "Did you mean 'fast'"),
         ("Arcade", {"rules": {"wave": ["many*fast"]}}, "like"),
         ("Arcade", {"rules": {"wave": ["65*fast"]}}, "1 to 64 tanks, not 65"),
+        ("Arcade", {"rules": {"tanks": {"blue": "rare"}}}, "come from wave"),
         ("Arcade", {"rules": {"wave": []}}, "1 to 64 tanks, not 0"),
     ],
 )
@@ -150,6 +151,34 @@ def test_options_override_a_users_scenario_and_registering_again_replaces_it():
     assert (env.rules.duration, env.rules.points_to_win) == (5, 1)
     register_dash(team_sizes=4)
     assert sizes_of(gym.make("tankarena/Dash-v0")) == (4, 4)
+
+
+def test_a_new_version_retires_the_old_id():
+    register_dash()
+    register_dash(version=1)
+    assert [key for key in gym.registry if "Dash" in key] == ["tankarena/Dash-v1"]
+    register_dash()
+
+
+def test_a_scenarios_policy_is_the_users_own_and_not_a_copy():
+    class Counter:
+        calls = 0
+
+        def __call__(self, obs):
+            self.calls += 1
+            return np.zeros(len(obs), int)
+
+    register_dash(opponent=(policy := Counter()))
+    env = gym.make("tankarena/Dash-v0")
+    env.reset()
+    env.step(0)
+    assert policy.calls == 1
+
+
+def test_a_whole_base_is_worth_the_same_whatever_its_armor():
+    for armor in (60, 600, 6000):
+        weights = tankarena.BatchEnv("Siege", rules={"base_armor": armor}).reward_weights
+        assert weights["points_won"] * armor == pytest.approx(0.6)
 
 
 def test_a_users_scenario_goes_to_a_process_that_has_not_registered_it():
