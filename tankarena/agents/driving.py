@@ -1,15 +1,16 @@
 """Getting to a goal."""
 
+from tankarena.agents.evasion import way_out
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import FIRING, drive
 from tankarena.agents.routes import NO_WAY, next_facing, plan_route
-from tankarena.agents.senses import facing_toward, steps_to
-from tankarena.jit import inline
+from tankarena.agents.senses import facing_toward, steps_to, teammate_ahead
+from tankarena.jit import inline, kernel
 from tankarena.maps.terrain import HALF_SQUARE, PIECE, SQUARE
-from tankarena.sim.constants import MOVES, STAY
+from tankarena.sim.constants import DOWN, HULL, MOVES, NOBODY, RED, STAY
 from tankarena.sim.geometry import opposite, within
 from tankarena.sim.movement import room_toward
-from tankarena.sim.rng import below
+from tankarena.sim.rng import below, chance
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.terrain import gun_range
 
@@ -17,6 +18,10 @@ from tankarena.sim.terrain import gun_range
 PATIENCE = 4  # when stalled
 ROUTE_LIFE = 30
 LONGEST_DETOUR = 6
+LONGEST_BACKING = 90
+STANDING_ASIDE = 10
+
+ODD_TIME_PERCENT = 15  # of jams, in which it goes against the rule of the road
 
 
 @inline
@@ -31,6 +36,8 @@ def set_goal(tank: Tank, mind: Mind, x: int, y: int, solid: bool) -> None:
 @inline
 def travel(battle: Battle, tank: Tank, mind: Mind) -> int:
     """Follow the route to the goal, shooting through any brick on it."""
+    if mind.backing:
+        return _back_out(tank, mind)
     if mind.detour:
         mind.detour -= 1
         facing = mind.last_move - 1 if mind.last_move != STAY else tank.facing
@@ -51,12 +58,44 @@ def travel(battle: Battle, tank: Tank, mind: Mind) -> int:
 
 
 @inline
-def work_free(tank: Tank, mind: Mind, action: int, moved: bool) -> int:
-    """Swap moves that get nowhere, or only to and fro, for a short detour. That also gives way."""
+def work_free(battle: Battle, tank: Tank, mind: Mind, action: int, moved: bool) -> int:
+    """Swap moves that get nowhere, or only to and fro, for something else."""
     driving = STAY < action < MOVES
     dithering = driving and action == drive(opposite(tank.facing))
     mind.stalled = 0 if (moved and not dithering) or tank.frozen else mind.stalled + driving
     if mind.stalled <= PATIENCE:
         return action
-    mind.stalled, mind.detour = 0, below(mind.rng, LONGEST_DETOUR + 1)
+    mind.stalled = 0
+    return _break_jam(battle, tank, mind, action)
+
+
+@kernel
+def _break_jam(battle: Battle, tank: Tank, mind: Mind, action: int) -> int:
+    """Settle a jam between teammates by the rule of the road, and any other by a random detour.
+
+    The right of way is with the tank that drives down or left, as its team sees the field. One that
+    backs out then has it too, so a whole queue gives way. Breaking the rule now and then clears a
+    dead end.
+    """
+    mate, odd_time = teammate_ahead(battle, tank), chance(mind.rng, ODD_TIME_PERCENT)
+    if mate != NOBODY and battle.tanks[mate].facing == opposite(tank.facing):
+        has_right_of_way = (tank.facing >= DOWN) == (tank.team == RED)
+        if has_right_of_way != odd_time:
+            return action
+        mind.backing, mind.detour = LONGEST_BACKING, 0
+        return drive(opposite(tank.facing))
+    if mate != NOBODY and battle.tanks[mate].facing == tank.facing and not odd_time:
+        return action
+    mind.backing, mind.detour = 0, below(mind.rng, LONGEST_DETOUR + 1)
     return drive(tank.facing + 1 + below(mind.rng, 3) & 3)
+
+
+@inline
+def _back_out(tank: Tank, mind: Mind) -> int:
+    """Drive on until there is room to stand aside."""
+    side, _ = way_out(tank, tank.facing, 0, HULL)
+    if side == NO_WAY:
+        mind.backing -= 1
+        return drive(tank.facing)
+    mind.backing, mind.detour = 0, STANDING_ASIDE
+    return drive(side)

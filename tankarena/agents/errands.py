@@ -4,10 +4,10 @@ from tankarena.agents.combat import FIGHTING_RANGE, snap_shot
 from tankarena.agents.driving import set_goal
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED
-from tankarena.agents.senses import is_near, steps_to
-from tankarena.jit import any_of, each, inline, kernel, smallest, where
+from tankarena.agents.senses import is_near, nearest_of, steps_to
+from tankarena.jit import any_of, each, inline, kernel
 from tankarena.maps.terrain import FIELD, HALF_SQUARE
-from tankarena.sim.constants import FLAGS, HULL, MAX_TANKS, NOBODY, RED, STAY
+from tankarena.sim.constants import FLAGS, HULL, NOBODY, RED, STAY
 from tankarena.sim.geometry import FAR, within
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank
@@ -77,27 +77,23 @@ def _needed_at_home(battle: Battle, tank: Tank) -> bool:
 def _flag_errand(battle: Battle, tank: Tank, mind: Mind) -> tuple[int, int, int]:
     if tank.carrying:
         return DELIVER, battle.bases[tank.team].x, battle.bases[tank.team].y
+    tanks = battle.tanks
+    free = ~tanks.carrying & (tanks.team == tank.team)
     errand, x, y, nearest = NO_ERRAND, 0, 0, FAR
     for row in each(battle.sites.flag_count):
         flag = battle.flags[row]
         if flag.carrier == NOBODY:
-            kind = FETCH if _nearest_free_teammate(battle, tank, flag.x, flag.y) else NO_ERRAND
+            # Two would only pause each other.
+            kind = FETCH if nearest_of(tanks, free, flag.x, flag.y) == tank.seat else NO_ERRAND
         else:
-            kind = CHASE if battle.tanks[flag.carrier].team != tank.team else NO_ERRAND
+            kind = CHASE if tanks[flag.carrier].team != tank.team else NO_ERRAND
         # Of two at one distance, the one to its team's left: rows would favour a side.
         to_left = (flag.x < tank.x) == (tank.team == RED) and flag.x != tank.x
         effort = 2 * steps_to(tank, flag.x, flag.y) - to_left
         if mind.has_goal and within(flag.x - mind.goal_x, flag.y - mind.goal_y, HULL):
             effort //= 2  # it sticks to its choice
         if kind != NO_ERRAND and effort < nearest:
-            errand, x, y, nearest = kind, flag.x, flag.y, effort
+            tanks = battle.tanks
+    free = ~tanks.carrying & (tanks.team == tank.team)
+    errand, x, y, nearest = kind, flag.x, flag.y, effort
     return errand, x, y
-
-
-@inline
-def _nearest_free_teammate(battle: Battle, tank: Tank, x: int, y: int) -> bool:
-    """Tell whether it falls to this tank to fetch a flag. Two would only pause each other."""
-    tanks = battle.tanks
-    free = tanks.alive & ~tanks.carrying & (tanks.team == tank.team)
-    first = smallest(where(free, steps_to(tanks, x, y) * MAX_TANKS + tanks.seat, FAR))
-    return first % MAX_TANKS == tank.seat

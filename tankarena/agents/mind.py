@@ -22,6 +22,7 @@ class Mind(Record):
     last_y: int
     stalled: int  # ticks for which it has tried to move, in vain
     detour: int  # ticks for which it will repeat its last move
+    backing: int  # ticks for which it will still back out of a teammate's way
     boldness: int  # cells nearer than usual that it wants to be, to fight
     target: int  # a seat, or NOBODY
     goal_x: int

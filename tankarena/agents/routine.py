@@ -27,7 +27,7 @@ LAPSES, VETERAN_LAPSES = 10, 3  # percent of ticks in which it just carries on; 
 def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
     """Dodge; else follow the bot's tactics; else drive to the goal that those have set."""
     if not tank.alive:
-        mind.has_goal, mind.last_move, mind.post_until = False, STAY, 0
+        mind.has_goal, mind.last_move, mind.post_until, mind.backing = False, STAY, 0, 0
         return STAY
     mind.route_age += 1
     moved = (tank.x != mind.last_x) | (tank.y != mind.last_y)
@@ -49,11 +49,11 @@ def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
             action = travel(battle, tank, mind)
         if under_fire and walks_into_shell(battle, tank, action, reaction):
             action = STAY
-    action = work_free(tank, mind, action, moved)
+    action = work_free(battle, tank, mind, action, moved)
 
     engaged = is_near(battle, tank, mind.target, FIGHTING_RANGE)
     mind.last_move = action % MOVES
-    mind.cruising = not (engaged | under_fire | (mind.detour > 0) | (action == STAY))
+    mind.cruising = not (engaged | under_fire | (mind.detour + mind.backing > 0) | (action == STAY))
     if tank.held != NO_BONUS and action < FIRING:
         due = is_time_for_bonus(battle, tank, mind, reaction) if bot == VETERAN else engaged
         return action + MOVES * USE * due

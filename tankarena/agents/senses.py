@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from tankarena.jit import N, any_of, inline, load, smallest, where
+from tankarena.jit import Mask, N, any_of, bits_of, inline, load, smallest, trailing_zeros, where
 from tankarena.sim.constants import (
     DOWN,
     HIT_RANGE,
+    HULL,
     LEFT,
     MAX_SHELLS,
     MAX_TANKS,
@@ -15,12 +16,13 @@ from tankarena.sim.constants import (
     NOBODY,
     RIGHT,
     SHELL_PACE,
+    TANK_PACE,
     TWO_SHELL_STARS,
     UP,
 )
 from tankarena.sim.geometry import FAR, ahead_and_aside, within
 from tankarena.sim.shells import can_harm, gap_to_hull
-from tankarena.sim.state import Battle, Tank, TankTable
+from tankarena.sim.state import Battle, Tank, Tanks, TankTable
 from tankarena.sim.visibility import visible_enemies
 
 _ROWS = np.arange(MAX_SHELLS, dtype=np.int32)
@@ -30,6 +32,13 @@ _ROWS = np.arange(MAX_SHELLS, dtype=np.int32)
 def steps_to(tank: TankTable[N, Any], x: int, y: int) -> N:
     """Return the cells that a tank, or each, would drive to a place if nothing were in the way."""
     return abs(tank.x - x) + abs(tank.y - y)
+
+
+@inline
+def nearest_of(tanks: Tanks, among: Mask, x: int, y: int) -> int:
+    """Return the seat of the living tank that is nearest to a place, of some that include one."""
+    ranks = where(among & tanks.alive, steps_to(tanks, x, y) * MAX_TANKS + tanks.seat, FAR)
+    return smallest(ranks) % MAX_TANKS
 
 
 @inline
@@ -111,6 +120,16 @@ def ticks_unarmed(battle: Battle, tank: Tank) -> int:
     shells = battle.shells
     room = smallest(where(shells.live & (shells.owner == tank.seat), shells.room, FAR))
     return max(tank.reload, room // SHELL_PACE + 1)
+
+
+@inline
+def teammate_ahead(battle: Battle, tank: Tank) -> int:
+    """Return the seat of a teammate that is in the tank's way, or NOBODY."""
+    tanks = battle.tanks
+    ahead, aside = ahead_and_aside(tank.facing, tanks.x - tank.x, tanks.y - tank.y)
+    in_the_way = (ahead >= HULL) & (ahead < HULL + 2 * TANK_PACE) & (abs(aside) < HULL)
+    mates = bits_of(in_the_way & tanks.alive & (tanks.team == tank.team))
+    return trailing_zeros(mates) if mates else NOBODY
 
 
 @inline

@@ -8,8 +8,16 @@ from tankarena.agents.marksman import footwork, sure_shot
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED
 from tankarena.agents.posts import choose_post, keep_post, time_is_on_its_side
-from tankarena.agents.senses import bearing, incoming_shell, is_near, shield_of, steps_to
+from tankarena.agents.senses import (
+    bearing,
+    incoming_shell,
+    is_near,
+    nearest_of,
+    shield_of,
+    steps_to,
+)
 from tankarena.jit import any_of, inline, kernel, where
+from tankarena.maps.terrain import HALF_SQUARE
 from tankarena.sim.bonuses import CLASS_COUNT, can_take
 from tankarena.sim.constants import (
     EXPERIENCE,
@@ -21,7 +29,7 @@ from tankarena.sim.constants import (
     SHELL_PACE,
     SHIELD,
 )
-from tankarena.sim.geometry import unit
+from tankarena.sim.geometry import ahead_and_aside, unit
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.terrain import hull_fits
@@ -80,13 +88,12 @@ def _had_better_hide(battle: Battle, tank: Tank, enemy: Tank) -> bool:
 @inline
 def _go_for_flank(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> bool:
     """Leave the straight way to an enemy to the nearest teammate, and come at it from the side."""
-    tanks = battle.tanks
-    nearer = steps_to(tanks, enemy.x, enemy.y) < steps_to(tank, enemy.x, enemy.y)
-    is_second = any_of(nearer & tanks.alive & (tanks.team == tank.team))
-    if not is_second or is_near(battle, tank, enemy.seat, CLOSE_QUARTERS):
+    first = nearest_of(battle.tanks, battle.tanks.team == tank.team, enemy.x, enemy.y)
+    if first == tank.seat or is_near(battle, tank, enemy.seat, FLANK - HALF_SQUARE):
         return False
-    facing, _, aside = bearing(tank, enemy.x, enemy.y, mind.lean)
-    unit_x, unit_y = unit(facing + where(aside > 0, -1, 1) & 3)
+    facing, _, _ = bearing(battle.tanks[first], enemy.x, enemy.y, mind.lean)
+    _, aside = ahead_and_aside(facing, tank.x - enemy.x, tank.y - enemy.y)
+    unit_x, unit_y = unit(facing + where(aside > 0, 1, -1) & 3)
     x, y = enemy.x + FLANK * unit_x, enemy.y + FLANK * unit_y
     if not hull_fits(battle.terrain, x, y):
         return False

@@ -1,5 +1,7 @@
 """The game rewards skill, and favours no side."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -38,23 +40,63 @@ def test_hunter_beats_random_in_every_scenario(scenario):
     assert (play_out(env)[0] == 1).mean() >= (0.7 if outnumbered else 0.9)
 
 
+@pytest.mark.parametrize("scenario", ["Duel", "Teams"])
+@pytest.mark.parametrize(("better", "worse"), [("hunter", "wanderer"), ("veteran", "hunter")])
+def test_each_rung_beats_the_one_below(scenario, better, worse):
+    env = tankarena.BatchEnv(scenario, 100, maps="test", seats={"red": better, "blue": worse})
+    results, _ = play_out(env)
+    assert (results == 1).mean() >= 0.7
+    assert (results == 0).mean() < 0.15
+
+
+@pytest.mark.parametrize("scenario", ["Duel", "Teams"])
+def test_wanderer_wins_most_decided_matches_against_random(scenario):
+    env = tankarena.BatchEnv(
+        scenario, 300, maps="test", seats={"red": "wanderer", "blue": "random"}
+    )
+    results, _ = play_out(env)
+    assert (results[results != 0] == 1).mean() >= 0.7
+
+
+@pytest.mark.parametrize("bot", ["wanderer", "sentry", "ambusher", "hunter", "veteran"])
+def test_strength_rises_with_skill(bot):
+    def score(skill):
+        seats = {"red": tankarena.Bot(bot, skill), "blue": tankarena.Bot(bot, 0.5)}
+        return play_out(tankarena.BatchEnv("Teams", 300, seats=seats, rules={"duration": 60}))[
+            0
+        ].mean()
+
+    scores = [score(skill) for skill in (0, 0.25, 0.5, 0.75, 1)]
+    assert scores == sorted(scores)
+    assert scores[-1] - scores[0] > 0.5
+
+
+SUDDEN_DEATH = {
+    "Duel": {"points_to_win": 1},
+    "Teams": {"points_to_win": 1, "duration": 60},
+    "Siege": {"base_armor": 40, "duration": 60},
+    "Flags": {"points_to_win": 1, "duration": 60},
+}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("bot", "scenario", "rules"),
+    ("bot", "scenario"),
     [
-        ("hunter", "Duel", {"points_to_win": 1}),
-        ("hunter", "Siege", {"base_armor": 40, "duration": 20}),
-        ("hunter", "Flags", {"points_to_win": 1, "duration": 20}),
-        ("wanderer", "Teams", {"points_to_win": 1, "duration": 60}),
-        ("random", "Teams", {"points_to_win": 1, "duration": 60}),
+        ("random", "Teams"),
+        ("wanderer", "Teams"),
+        *itertools.product(["sentry", "ambusher", "hunter", "veteran"], ["Duel", "Siege", "Flags"]),
     ],
 )
-def test_neither_side_is_favoured(bot, scenario, rules):
+def test_neither_side_is_favoured(bot, scenario):
     close_quarters = field_of(
         spawns={"red": [[5, 9], [7, 9], [9, 9]], "blue": [[10, 6], [8, 6], [6, 6]]}
     )
-    maps = MAPS if bot == "hunter" else close_quarters
-    env = tankarena.BatchEnv(scenario, 20_000, maps=maps, rules=rules, seats={"all": bot})
-    results, _ = play_out(env)
+    options = {"rules": SUDDEN_DEATH[scenario], "seats": {"all": bot}}
+    env = tankarena.BatchEnv(
+        scenario, 1000, maps=close_quarters if bot == "random" else None, **options
+    )
+    results = np.concatenate([play_out(env, seed=1000 * nth)[0] for nth in range(20)])
     decided = results[results != 0]
     assert len(decided) > 10_000
     assert abs(decided.mean()) < 4 / np.sqrt(len(decided))
