@@ -93,7 +93,5 @@ def _flag_errand(battle: Battle, tank: Tank, mind: Mind) -> tuple[int, int, int]
         if mind.has_goal and within(flag.x - mind.goal_x, flag.y - mind.goal_y, HULL):
             effort //= 2  # it sticks to its choice
         if kind != NO_ERRAND and effort < nearest:
-            tanks = battle.tanks
-    free = ~tanks.carrying & (tanks.team == tank.team)
-    errand, x, y, nearest = kind, flag.x, flag.y, effort
+            errand, x, y, nearest = kind, flag.x, flag.y, effort
     return errand, x, y

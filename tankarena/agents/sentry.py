@@ -5,7 +5,8 @@ from tankarena.agents.hunter import sally
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED
 from tankarena.agents.posts import choose_post, is_restless, keep_post
-from tankarena.jit import inline, kernel
+from tankarena.agents.senses import nearest_of
+from tankarena.jit import Mask, any_of, inline, kernel
 from tankarena.maps.terrain import FIELD
 from tankarena.sim.constants import FLAGS, NOBODY
 from tankarena.sim.geometry import within
@@ -26,7 +27,7 @@ def guard(battle: Battle, tank: Tank, mind: Mind) -> int:
     near_post = within(enemy.x - mind.post_x, enemy.y - mind.post_y, LEASH)
     leash = BASE_LEASH if battle.terms.base_armor else LEASH
     intruder = mind.target != NOBODY and (near_post or within(enemy.x - x, enemy.y - y, leash))
-    restless = is_restless(battle, tank, mind, intruder)
+    restless = is_restless(battle, tank, mind, intruder) and not _must_stay(battle, tank, x, y)
     if battle.tick >= mind.post_until:
         choose_post(battle, mind, x, y, BEAT, False)
     if restless or intruder or tank.carrying:
@@ -43,6 +44,15 @@ def stand_watch(battle: Battle, tank: Tank, mind: Mind, farthest: int) -> int:
         if action != UNDECIDED:
             return action
     return keep_post(tank, mind)
+
+
+@inline
+def _must_stay(battle: Battle, tank: Tank, x: int, y: int) -> bool:
+    """When a team goes out to attack, the one nearest to its base stays behind."""
+    team: Mask = battle.tanks.team == tank.team
+    has_base = battle.terms.base_armor > 0 and tank.team < battle.terms.base_count
+    has_teammates = any_of(team & (battle.tanks.seat != tank.seat))
+    return has_base and has_teammates and nearest_of(battle.tanks, team, x, y) == tank.seat
 
 
 @inline

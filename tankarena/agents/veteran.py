@@ -61,10 +61,12 @@ def outplay(battle: Battle, tank: Tank, mind: Mind) -> int:
                 choose_post(battle, mind, tank.x, tank.y, COVER_REACH, True)
                 mind.post_until = battle.tick + COVER_LIFE
             return keep_post(tank, mind)
+        if _go_for_flank(battle, tank, enemy, mind):
+            return UNDECIDED
         action = footwork(battle, tank, enemy, mind)
         if action == UNDECIDED:
             action = fight(battle, tank, enemy, mind)
-        if action != UNDECIDED or _go_for_flank(battle, tank, enemy, mind):
+        if action != UNDECIDED:
             return action
     seek(battle, tank, mind)
     return UNDECIDED
@@ -92,6 +94,8 @@ def _go_for_flank(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> bool:
     if first == tank.seat or is_near(battle, tank, enemy.seat, FLANK - HALF_SQUARE):
         return False
     facing, _, _ = bearing(battle.tanks[first], enemy.x, enemy.y, mind.lean)
+    if bearing(tank, enemy.x, enemy.y, mind.lean)[0] != facing:
+        return False
     _, aside = ahead_and_aside(facing, tank.x - enemy.x, tank.y - enemy.y)
     unit_x, unit_y = unit(facing + where(aside > 0, 1, -1) & 3)
     x, y = enemy.x + FLANK * unit_x, enemy.y + FLANK * unit_y

@@ -67,15 +67,12 @@ def test_teammates_get_past_each_other_in_a_corridor(bot):
         *walls, flags=[[5, 2], [9, 2], [7, 1]], bases={"red": [7, 13], "blue": [0, 3]},
         spawns={"red": [[0, 15], [4, 15], [10, 15], [14, 15]], "blue": [[15, 0]]},
     )  # fmt: skip
-    rules = {"points_to_win": 8, "respawn_delay": 60, "bonuses": False}
+    rules = {"points_to_win": None, "respawn_delay": 60, "bonuses": False}
     env = tankarena.BatchEnv(
         "Flags", 40, maps=field, team_sizes=(4, 1), rules=rules, seats={"red": bot, "blue": "idle"}
     )
     env.reset(seed=0)
-    best = np.zeros(40, int)
-    for _ in range(180):
-        best = np.maximum(best, run(env, 15)["tanks"]["points"][:, 0])
-    assert best.min() >= 6
+    assert run(env, 2690)["tanks"]["points"][:, 0].min() >= (5 if bot == "sentry" else 10)
 
 
 def test_the_sentry_stays_by_its_base_while_it_leads():
@@ -150,6 +147,10 @@ def test_veterans_come_at_an_enemy_from_different_sides():
     place_all(env, 0, x=120, y=200)
     place_all(env, 1, x=100, y=240)
     place_all(env, 2, x=120, y=60, armor=5000)
-    tanks = run(env, 90)["tanks"]
-    from_below = abs(tanks["x"][:, :2] - 120) < abs(tanks["y"][:, :2] - 60)
-    assert (from_below[:, 0] != from_below[:, 1]).mean() > 0.8
+    facings = np.full((50, 2), -1)
+    for _ in range(150):
+        battles = run(env, 1)
+        fired = battles["events"]["shots"][:, :2] > 0
+        facings[fired] = battles["tanks"]["facing"][:, :2][fired]
+    assert facings.min() >= 0
+    assert (facings[:, 0] != facings[:, 1]).mean() > 0.8

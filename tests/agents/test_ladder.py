@@ -60,15 +60,29 @@ def test_wanderer_wins_most_decided_matches_against_random(scenario):
 
 @pytest.mark.parametrize("bot", ["wanderer", "sentry", "ambusher", "hunter", "veteran"])
 def test_strength_rises_with_skill(bot):
-    def score(skill):
-        seats = {"red": tankarena.Bot(bot, skill), "blue": tankarena.Bot(bot, 0.5)}
-        return play_out(tankarena.BatchEnv("Teams", 300, seats=seats, rules={"duration": 60}))[
-            0
-        ].mean()
+    def lead(skill):
+        seats = {"red": tankarena.Bot(bot, skill), "blue": "random"}
+        env = tankarena.BatchEnv("Teams", 300, seats=seats)
+        env.reset(seed=0)
+        for _ in range(900):
+            env.step(np.empty((300, 0), int))
+        points = env._episodes.battles()["tanks"]["points"]
+        return (points[:, 0] - points[:, 3]).mean()
 
-    scores = [score(skill) for skill in (0, 0.25, 0.5, 0.75, 1)]
-    assert scores == sorted(scores)
-    assert scores[-1] - scores[0] > 0.5
+    leads = np.array([lead(skill) for skill in (0, 0.4, 0.6, 0.8, 1)])
+    assert abs(leads[0]) < 0.5
+    assert np.diff(leads).min() > -0.2
+    assert leads[-1] > 2
+
+
+def test_skill_makes_a_smooth_curriculum():
+    def wins(skill):
+        seats = {"red": tankarena.Bot("veteran", skill), "blue": "hunter@0.6"}
+        return (play_out(tankarena.BatchEnv("Duel", 300, seats=seats))[0] == 1).mean()
+
+    rates = [wins(skill) for skill in np.linspace(0, 1, 11)]
+    assert rates[0] < 0.05 < 0.95 < rates[-1]
+    assert -0.03 < np.diff(rates).min() <= np.diff(rates).max() < 0.3
 
 
 SUDDEN_DEATH = {
