@@ -9,7 +9,7 @@ demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
 test: .venv/.installed-dev  ## the quick tests
 	$(BIN)/pytest -n 2
 
-test-all: test  ## also the cold-start and install tests, and the quick ones with bounds checks on
+test-all: test .venv/.installed-dask  ## also the cold-start, install and cluster tests, and the quick ones with bounds checks on
 	$(BIN)/pytest -n 2 -m slow
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2
 
@@ -33,4 +33,9 @@ pictures: .venv/.installed  ## every picture in the docs
 
 .venv/.installed-dev: .venv/.installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+.venv/.installed-dask: .venv/.installed-dev
+	$(BIN)/pip install --quiet --editable ".[dask]"
+	$(BIN)/python -c "import distributed"  # or its tests would be skipped
 	touch $@

@@ -1,5 +1,8 @@
 """A fast multi-agent tank battlefield for reinforcement learning."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from tankarena.agents import BOTS, Bot
 from tankarena.envs.aec import AECTankEnv
 from tankarena.envs.agent import Agent, action
@@ -24,6 +27,7 @@ __all__ = [
     "AgentError",
     "BatchEnv",
     "Bot",
+    "Evaluation",
     "Map",
     "MapBuilder",
     "MapError",
@@ -31,14 +35,40 @@ __all__ = [
     "Scenario",
     "Snapshot",
     "TankClass",
+    "Tournament",
     "action",
     "env",
+    "evaluate",
     "find_maps",
     "generate_map",
     "parallel_env",
     "register_scenario",
+    "tournament",
     "write_video",
 ]
+
+# These need pandas, so they are imported on first use.
+_EVALUATION_MODULES = {
+    "Evaluation": "scoring",
+    "Tournament": "standings",
+    "evaluate": "scoring",
+    "tournament": "round_robin",
+}
+if TYPE_CHECKING:
+    from tankarena.evaluation.round_robin import tournament
+    from tankarena.evaluation.scoring import Evaluation, evaluate
+    from tankarena.evaluation.standings import Tournament
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _EVALUATION_MODULES:
+            raise AttributeError(f"module 'tankarena' has no attribute {name!r}")
+        module = importlib.import_module(f"tankarena.evaluation.{_EVALUATION_MODULES[name]}")
+        return getattr(module, name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_EVALUATION_MODULES]
+
 
 # PettingZoo's names for the two.
 parallel_env = ParallelTankEnv

@@ -1,11 +1,13 @@
 """The `tankarena` command."""
 
 import sys
+from concurrent.futures import BrokenExecutor
 
 import typer
 
 from tankarena.cli import maps
 from tankarena.cli.bench import bench
+from tankarena.cli.contests import evaluate, tournament
 from tankarena.cli.run import run
 
 app = typer.Typer(
@@ -15,6 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run)
+app.command()(evaluate)
+app.command()(tournament)
 app.add_typer(maps.app, name="maps")
 app.command()(bench)
 
@@ -23,5 +27,5 @@ def main() -> None:
     """Run the command line. A user's mistake ends it with a message, not a traceback."""
     try:
         app(prog_name="tankarena")
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, BrokenExecutor) as error:
         sys.exit(f"tankarena: {error}")

@@ -1,7 +1,5 @@
-"""`tankarena run`: one battle between bots."""
+"""`tankarena run`: one battle between agents."""
 
-import contextlib
-import json
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,9 +11,10 @@ from rich.console import Console
 from rich.progress import track
 from typer import Argument, Option
 
-from tankarena.agents import BOTS
+from tankarena.cli.agents import AGENT_HELP, load_agent
+from tankarena.cli.options import SCENARIO_HELP, Overrides, Teams, parse_rules, parse_teams
 from tankarena.envs.batch import BatchEnv
-from tankarena.envs.scenarios import SCENARIOS, find_scenario
+from tankarena.envs.scenarios import find_scenario
 from tankarena.envs.seats import DEFAULT_BOT
 from tankarena.render import write_video
 from tankarena.sim.constants import TICKS_PER_SECOND
@@ -24,35 +23,32 @@ _LINGER = 2 * TICKS_PER_SECOND  # frames for which a video holds the result
 
 
 def run(
-    scenario: Annotated[str, Argument(help=f"One of {', '.join(SCENARIOS)}.")] = "Teams",
+    scenario: Annotated[str, Argument(help=SCENARIO_HELP)] = "Teams",
     red: Annotated[
-        str, Option(help=f"Red's bot, or tank_0's in a free-for-all: {', '.join(BOTS)}.")
+        str, Option(help=f"Red's agent, or tank_0's in a free-for-all: {AGENT_HELP}.")
     ] = DEFAULT_BOT,
     blue: Annotated[
-        str | None, Option(help="Blue's bot, or every other tank's.", show_default="the scenario's")
+        str | None,
+        Option(help="Blue's agent, or every other tank's.", show_default="the scenario's"),
     ] = None,
-    teams: Annotated[
-        str | None, Option(help="Team sizes, such as 4 or 2v3.", show_default="the scenario's")
-    ] = None,
+    teams: Teams = None,
     field: Annotated[
         str | None, Option("--map", help="A map, a file or a pool.", show_default="random")
     ] = None,
     seed: Annotated[int | None, Option(help="Settles the battle.", show_default="random")] = None,
-    rule: Annotated[
-        list[str] | None, Option(help="An override such as duration=60. May be repeated.")
-    ] = None,
+    rule: Overrides = None,
     video: Annotated[Path | None, Option(help="An .mp4 or .gif file to write.")] = None,
     size: Annotated[int, Option(help="The field's side in the video, in pixels.")] = 512,
 ) -> None:
-    """Play one battle between bots, and print the result."""
-    game = find_scenario(scenario).changed(_parse_sizes(teams) if teams else None, None)
+    """Play one battle between agents, and print the result."""
+    game = find_scenario(scenario).changed(parse_teams(teams), None)
     first_team = game.lineup.team_names[0]
     blue = blue or (game.opponent if isinstance(game.opponent, str) else DEFAULT_BOT)
     env = BatchEnv(
         game,
         maps=field,
-        rules=dict(map(_parse_rule, rule or [])),
-        seats={first_team: red, "all": blue},
+        rules=parse_rules(rule),
+        seats={first_team: load_agent(red), "all": load_agent(blue)},
         render_mode="rgb_array",
         render_size=size,
     )
@@ -83,24 +79,6 @@ def _play(env: BatchEnv) -> Iterator[None]:
     while not terminated[0]:
         yield
         _, _, terminated, _, _ = env.step(no_actions)
-
-
-def _parse_sizes(text: str) -> int | list[int]:
-    sizes = [size.strip() for size in text.lower().split("v")]
-    if not all(size.isdecimal() for size in sizes):
-        raise ValueError(f"--teams takes sizes such as 4, 2v3 or 1v1v1, not {text!r}.")
-    return int(sizes[0]) if len(sizes) == 1 else [int(size) for size in sizes]
-
-
-def _parse_rule(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if name.strip() == "wave" and "[" not in value:
-        return "wave", value.split(",")
-    if not equals:
-        raise ValueError(f"--rule takes NAME=VALUE, such as duration=60, not {text!r}.")
-    with contextlib.suppress(json.JSONDecodeError):
-        return name.strip(), json.loads(value.lower().replace("none", "null"))
-    return name.strip(), value.strip()
 
 
 def _summary(scenario: str, seed: int, state: dict[str, Any], red: str, blue: str) -> str:

@@ -3,7 +3,7 @@
 import contextlib
 import random
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,15 @@ from tankarena.sim.lineup import Lineup
 class AgentError(ValueError):
     """A user's agent raised, or gave a wrong answer. The message names it and its seat."""
 
+    seat: str  # of an agent that failed in play
+
+    @classmethod
+    def caused_by(cls, cause: BaseException | None, agent: str, seat: str) -> Self:
+        """Blame an agent for what it raised."""
+        error = cls(f"The agent {agent!r} in {seat} failed: {type(cause).__name__}: {cause}")
+        error.seat = seat
+        return error
+
 
 def name_of(driver: Driver) -> str:
     """Return what to call an agent in messages and tables."""
@@ -34,11 +43,11 @@ def name_of(driver: Driver) -> str:
 
 
 @contextlib.contextmanager
-def _blamed(whose: str) -> Iterator[None]:
+def _blamed(agent: str, seat: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise AgentError(f"{whose} failed: {type(error).__name__}: {error}") from error
+        raise AgentError.caused_by(error, agent, seat) from error
 
 
 class PolicyGuest:
@@ -46,7 +55,7 @@ class PolicyGuest:
 
     def __init__(self, policy: Policy, seats: list[int], lineup: Lineup, layout: Layout) -> None:
         self.seats, self._policy, self._features = seats, policy, len(layout)
-        self._whose = f"The agent {name_of(policy)!r} in {lineup.seats[seats[0]].name}"
+        self._whose = name_of(policy), lineup.seats[seats[0]].name
         self._viewers = Viewers.zeros(1)
         set_viewers(typed(self._viewers, Viewers)[0], lineup, layout, seats)
 
@@ -55,7 +64,7 @@ class PolicyGuest:
         observations = np.empty((len(slots), len(self.seats), self._features), np.float32)
         loop.observe_slots(self._viewers, slots, observations)
         rows = observations.reshape(-1, self._features)
-        with _blamed(self._whose):
+        with _blamed(*self._whose):
             actions = checked_actions(self._policy(rows), (len(rows),), "Its actions")
         return actions.reshape(len(slots), -1)
 
@@ -68,7 +77,7 @@ class ClassGuest:
 
     def __init__(self, kind: Callable[[], Agent], seat: int, lineup: Lineup) -> None:
         self.seats, self._kind, self._lineup = [seat], kind, lineup
-        self._whose = f"The agent {name_of(kind)!r} in {lineup.seats[seat].name}"
+        self._whose = name_of(kind), lineup.seats[seat].name
         self._agents: dict[int, Agent] = {}  # by slot
         self._rng = random.Random()
 
@@ -81,7 +90,7 @@ class ClassGuest:
                 self._agents.pop(index, None)
             if slot.battle.tanks[seat].alive:
                 view = view_of(slot.battle, self._lineup, seat)
-                with _blamed(self._whose):
+                with _blamed(*self._whose):
                     actions[index] = checked_action(self._agent(index, slot).act(view), "act()")
         return TURNED[actions].astype(np.int64) if is_turned(self._lineup, seat) else actions
 

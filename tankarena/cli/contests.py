@@ -1,0 +1,121 @@
+"""`tankarena evaluate` and `tankarena tournament`."""
+
+import contextlib
+import multiprocessing
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import tankarena
+from tankarena.checks import whole_number
+from tankarena.cli.agents import AGENT_HELP, load_agent
+from tankarena.cli.options import SCENARIO_HELP, Overrides, Teams, parse_rules, parse_teams
+from tankarena.files import atomic_path
+
+MAX_WORKERS = 256
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+ScenarioName = Annotated[str, Argument(help=SCENARIO_HELP)]
+Seed = Annotated[int, Option(help="Settles the list of seeds.")]
+Maps = Annotated[
+    list[str] | None,
+    Option("--map", help="A map, a file or a pool. May be repeated.", show_default="test"),
+]
+Workers = Annotated[int, Option(help="How many processes play.")]
+
+
+def evaluate(
+    scenario: ScenarioName,
+    agent: Annotated[str, Argument(help=f"One of {AGENT_HELP}.")],
+    opponent: Annotated[
+        str | None, Option(help="Drives the other teams.", show_default="the scenario's")
+    ] = None,
+    episodes: Annotated[int, Option(help="How many matches.")] = 1000,
+    seed: Seed = 0,
+    maps: Maps = None,
+    teams: Teams = None,
+    rule: Overrides = None,
+    workers: Workers = 1,
+) -> None:
+    """Score one agent against another, from every side."""
+    drivers = load_agent(agent), None if opponent is None else load_agent(opponent)
+    with _executor(workers) as executor:
+        result = tankarena.evaluate(
+            drivers[0],
+            scenario,
+            drivers[1],
+            episodes=episodes,
+            seed=seed,
+            maps=maps,
+            team_sizes=parse_teams(teams),
+            rules=parse_rules(rule),
+            executor=executor,
+        )
+    typer.echo(result)
+
+
+def tournament(
+    scenario: ScenarioName,
+    agents: Annotated[
+        list[str] | None, Argument(help=f"Any of {AGENT_HELP}.", show_default="every bot")
+    ] = None,
+    episodes: Annotated[int, Option(help="How many matches each pairing plays.")] = 200,
+    seed: Seed = 0,
+    maps: Maps = None,
+    teams: Teams = None,
+    rule: Overrides = None,
+    workers: Workers = 1,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="A .csv or .parquet file. The same command then resumes."),
+    ] = None,
+    plot: Annotated[Path | None, Option(help="A .png, .svg or .pdf file to draw in.")] = None,
+) -> None:
+    """Play every pair of agents, and print their ratings and scores."""
+    names = agents or list(tankarena.BOTS)
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"The agent {repeated[0]!r} is given more than once.")
+    if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
+        raise ValueError(f"--plot must be a .png, .svg or .pdf file, not {plot}.")
+    drivers = {name: load_agent(name) for name in names}
+    with contextlib.ExitStack() as stack:
+        draft = stack.enter_context(atomic_path(plot)) if plot else None  # refuses a bad path now
+        result = tankarena.tournament(
+            drivers,
+            scenario,
+            episodes=episodes,
+            seed=seed,
+            output=output,
+            maps=maps,
+            team_sizes=parse_teams(teams),
+            rules=parse_rules(rule),
+            executor=stack.enter_context(_executor(workers)),
+        )
+        typer.echo(result)
+        if draft:
+            from tankarena.evaluation.plots import save_plot
+
+            save_plot(result.plot(), draft)
+    for path in filter(None, (output, plot)):
+        typer.echo(f"Wrote {path}")
+
+
+@contextlib.contextmanager
+def _executor(workers: int) -> Iterator[Executor | None]:
+    if whole_number("--workers", workers, 1, MAX_WORKERS) == 1:
+        yield None
+        return
+    others = set(multiprocessing.active_children())
+    # A user's module may hold threads or a GPU, which do not survive a fork.
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as executor:
+        try:
+            yield executor
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()  # or leaving would wait for the batches in play
+            raise

@@ -1,0 +1,1 @@
+"""Scores agents on fixed lists of seeds: one against another, or each against each."""

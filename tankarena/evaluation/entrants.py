@@ -1,0 +1,96 @@
+"""Agents under the names that results and errors give them."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import cloudpickle
+
+from tankarena.agents import Bot
+from tankarena.envs.guests import AgentError, name_of
+from tankarena.envs.seats import Driver, checked_driver
+
+MAX_AGENTS = 64
+MAX_NAME_LENGTH = 100
+
+Agents = Sequence[Driver] | Mapping[str, Driver]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A named agent. On its way to another process, the agent is bytes."""
+
+    name: str
+    agent: Driver | bytes
+
+    @classmethod
+    def of(cls, agent: Driver) -> Self:
+        """Check an agent, and give it its own name."""
+        checked = checked_driver(agent)
+        return cls(name_of(checked), checked)
+
+    @property
+    def origin(self) -> str:
+        """A bot's name and skill, or the module and name of a user's function or class."""
+        agent = self.driver
+        if isinstance(agent, Bot):
+            return str(agent)
+        code = agent.func if isinstance(agent, functools.partial) else agent
+        named = code if hasattr(code, "__qualname__") else type(code)
+        return f"{getattr(named, '__module__', '')}:{getattr(named, '__qualname__', '')}"
+
+    def packed(self) -> "Entrant":
+        """Return it ready to travel. Lambdas and a notebook's classes go by value."""
+        try:
+            return Entrant(self.name, cloudpickle.dumps(self.agent))
+        except Exception as error:
+            raise AgentError(
+                f"The agent {self.name!r} cannot be pickled for a worker: {error}. Have it open "
+                "what it needs on its first call, or use a ThreadPoolExecutor."
+            ) from error
+
+    @functools.cached_property
+    def driver(self) -> Driver:
+        """The agent, unpacked if it has travelled."""
+        if not isinstance(self.agent, bytes):
+            return self.agent
+        try:
+            driver: Driver = cloudpickle.loads(self.agent)
+        except Exception as error:
+            raise AgentError(
+                f"A worker cannot load the agent {self.name!r}: {type(error).__name__}: {error}"
+            ) from error
+        return driver
+
+
+def enter(agents: Agents, least: int) -> list[Entrant]:
+    """Check a tournament's agents. In a list, a name that is taken gets a number: "hunter #2"."""
+    if isinstance(agents, str) or not isinstance(agents, Sequence | Mapping):
+        raise ValueError(
+            f"agents must be a list, or a dict of names to agents, not {agents!r:.60}."
+        )
+    if not least <= len(agents) <= MAX_AGENTS:
+        raise ValueError(
+            f"A tournament in this scenario takes {least} to {MAX_AGENTS} agents, "
+            f"not {len(agents)}."
+        )
+    named = agents if isinstance(agents, Mapping) else _numbered(agents)
+    return [Entrant(_checked_name(name), checked_driver(agent)) for name, agent in named.items()]
+
+
+def _numbered(agents: Sequence[Driver]) -> dict[str, Driver]:
+    named: dict[str, Driver] = {}
+    for agent in agents:
+        own = Entrant.of(agent).name
+        choices = [own, *(f"{own} #{number}" for number in range(2, len(agents) + 1))]
+        named[next(name for name in choices if name not in named)] = agent
+    return named
+
+
+def _checked_name(name: object) -> str:
+    if isinstance(name, str) and name.isprintable() and 0 < len(name.strip()) <= MAX_NAME_LENGTH:
+        return name
+    raise ValueError(
+        f"An agent's name is 1 to {MAX_NAME_LENGTH} printable characters, not {name!r:.60}."
+    )

@@ -1,0 +1,140 @@
+"""Plays a batch of matches, each to its end."""
+
+import dataclasses
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import tankarena
+from tankarena.agents import roster
+from tankarena.envs.episodes import Episodes, Observations
+from tankarena.envs.guests import AgentError
+from tankarena.envs.options import set_up
+from tankarena.envs.plan import TERMINATED
+from tankarena.envs.scenarios import Scenario
+from tankarena.evaluation.entrants import Entrant
+
+Result = Literal["win", "draw", "loss"]
+Side = tuple[str, ...]  # the names of the teams that an agent drives
+
+_RESULTS: dict[int, Result] = {1: "win", 0: "draw", -1: "loss"}
+
+
+class Match(NamedTuple):
+    """How a match went for `agent`. One that drives several teams has the best of their figures."""
+
+    agent: str
+    opponent: str
+    episode: int
+    seed: int
+    side: str
+    map_id: str
+    result: Result
+    points: int
+    opponent_points: int
+    damage: int
+    opponent_damage: int
+    ticks: int
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        """What tells it from every other match of a tournament."""
+        return self.agent, self.opponent, self.episode
+
+
+class Pairing(NamedTuple):
+    """Who meets whom. A teammate takes all but the first of the agent's seats."""
+
+    agent: Entrant
+    opponent: Entrant
+    teammate: Entrant | None = None
+
+
+class SingleEpisodes(Episodes):
+    """Slots that rest when their battle is over, instead of beginning another."""
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """All that settles how a battle is played, as JSON-ready data."""
+        return dict(json.loads(self._rules))
+
+    def _advance(
+        self, chosen: NDArray[np.int64], actions: NDArray[np.int64], observations: Observations
+    ) -> None:
+        super()._advance(chosen[self.endings[chosen] != TERMINATED], actions, observations)
+
+
+def versions() -> dict[str, Any]:
+    """Return the versions of the code that plays a match."""
+    return {"tankarena": tankarena.__version__, "bots": roster.VERSION}
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Matches of one pairing from one side, with all that another machine needs to play them."""
+
+    scenario: Scenario
+    pairing: Pairing
+    side: Side
+    episodes: NDArray[np.int64]
+    seeds: NDArray[np.int64]
+    threads: int
+    made_by: dict[str, Any] = dataclasses.field(default_factory=versions)
+
+    def play(self) -> Iterator[list[Match]]:
+        """Yield the matches that end, tick by tick."""
+        if self.made_by != versions():
+            raise ValueError(f"A worker has the versions {versions()}, not {self.made_by}.")
+        seating = self._seating()
+        setup = set_up(self.scenario, {"seats": {seat: e.driver for seat, e in seating.items()}})
+        slots = SingleEpisodes(setup, len(self.seeds), self.threads)
+        slots.reset(self.seeds.tolist(), None)
+        no_actions, running = np.empty((slots.count, 0), np.int64), np.arange(slots.count)
+        while len(running):
+            try:
+                slots.step(no_actions)
+            except AgentError as error:
+                cause, name = error.__cause__, seating[error.seat].name
+                raise AgentError.caused_by(cause, name, error.seat) from cause
+            over = slots.endings[running] == TERMINATED
+            if over.any():
+                yield self._matches(slots.battles(), running[over])
+                running = running[~over]
+
+    def play_all(self) -> list[Match]:
+        """Return every match at once, as a worker must."""
+        return [match for ended in self.play() for match in ended]
+
+    def _seating(self) -> dict[str, Entrant]:
+        agent, opponent, teammate = self.pairing
+        seats = self.scenario.lineup.seats
+        first, *others = (seat.name for seat in seats if seat.team_name in self.side)
+        seating = {seat.name: opponent for seat in seats}
+        return seating | {first: agent} | dict.fromkeys(others, teammate or agent)
+
+    def _matches(self, battles: NDArray[Any], ended: NDArray[np.intp]) -> list[Match]:
+        is_own = np.array([seat.team_name in self.side for seat in self.scenario.lineup.seats])
+
+        def best_of_each(figure: str) -> list[NDArray[np.int32]]:
+            by_seat = battles["tanks"][figure][ended, : len(is_own)]
+            return [by_seat[:, seats].max(axis=1) for seats in (is_own, ~is_own)]
+
+        columns = (
+            self.episodes[ended],
+            self.seeds[ended],
+            battles["sites"]["map_id"][ended],
+            np.sign(np.subtract(*best_of_each("result"))),
+            *best_of_each("points"),
+            *best_of_each("team_damage"),
+            battles["tick"][ended],
+        )
+        names, side = (self.pairing.agent.name, self.pairing.opponent.name), "+".join(self.side)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return [
+            Match(*names, episode, seed, side, f"{map_id:016x}", _RESULTS[result], *figures)
+            for episode, seed, map_id, result, *figures in rows
+        ]
