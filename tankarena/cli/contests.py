@@ -1,7 +1,9 @@
 """`tankarena evaluate` and `tankarena tournament`."""
 
 import contextlib
+import functools
 import multiprocessing
+import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
@@ -111,11 +113,14 @@ def _executor(workers: int) -> Iterator[Executor | None]:
         yield None
         return
     others = set(multiprocessing.active_children())
-    # A user's module may hold threads or a GPU, which do not survive a fork.
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as executor:
-        try:
-            yield executor
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()  # or leaving would wait for the batches in play
-            raise
+    context = multiprocessing.get_context("spawn")  # a user's threads or GPU don't survive a fork
+    ignore_ctrl_c = functools.partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    executor = ProcessPoolExecutor(workers, context, ignore_ctrl_c)
+    try:
+        yield executor
+    except BaseException:
+        executor.shutdown(wait=False, cancel_futures=True)
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()  # or exiting would wait for the batches in play
+        raise
+    executor.shutdown()

@@ -76,12 +76,16 @@ def _farm_out(batches: Iterable[Batch], executor: Executor, keep: Keep) -> None:
                 keep_next()
         while pending:
             keep_next()
-    except BrokenExecutor as error:
+    except BrokenExecutor as error:  # it fails the rest itself, and a cancel would race with that
         raise BrokenExecutor(
             "A worker died, as from a crash or a lack of memory. A tournament with an output "
             "has kept its finished matches: run it again with a new executor."
         ) from error
+    except BaseException:
+        for future in pending:
+            future.cancel()
+        raise
     finally:
-        for future in [future for future in pending if not future.cancel()]:
-            if future.done() and future.exception() is None:
+        for future in pending:
+            if future.done() and not future.cancelled() and future.exception() is None:
                 keep(future.result())

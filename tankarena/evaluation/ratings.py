@@ -51,7 +51,7 @@ def ratings_of(matches: pd.DataFrame, seed: int, *, is_mission: bool) -> pd.Data
     )
     resampled = [on_scale(_fit(pairings, tally, fitted)) for tally in tallies]
     low, high = np.quantile(resampled, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], axis=0)
-    table = pd.DataFrame({"rating": on_scale(fitted), "low": low, "high": high}, names)
+    table = pd.DataFrame({"rating": on_scale(fitted), "low": low, "high": high}, names).round(2)
     return table.rename_axis("agent").sort_values("rating", ascending=False, kind="stable")
 
 

@@ -3,6 +3,7 @@
 import functools
 import html
 import os
+import shutil
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -82,7 +83,8 @@ class Tournament:
         return summary.join(scores).reset_index().set_axis(list(ranks))
 
     def __repr__(self) -> str:
-        return f"{self._title()}\n{self._table().to_string()}"
+        width = shutil.get_terminal_size(fallback=(120, 24)).columns
+        return f"{self._title()}\n{self._table().to_string(line_width=width)}"
 
     def _repr_html_(self) -> str:
         with pd.option_context("display.max_colwidth", None):

@@ -41,7 +41,7 @@ def test_the_matrix_holds_what_evaluate_gives(duels):
 def test_ratings_put_the_best_first_and_lie_in_their_intervals(duels):
     ratings = duels.ratings
     assert ratings.index[0] == "hunter"
-    assert ratings["rating"].mean() == pytest.approx(PAR)
+    assert ratings["rating"].mean() == pytest.approx(PAR, abs=0.01)
     assert ((ratings["low"] < ratings["rating"]) & (ratings["rating"] < ratings["high"])).all()
     assert ratings[["wins", "draws", "losses"]].sum(axis=1).tolist() == [120] * 4
 
