@@ -122,5 +122,6 @@ def _executor(workers: int) -> Iterator[Executor | None]:
         executor.shutdown(wait=False, cancel_futures=True)
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()  # or exiting would wait for the batches in play
+            worker.join()  # the pool must stay referenced until it has dropped what was cancelled
         raise
     executor.shutdown()
