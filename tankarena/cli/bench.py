@@ -70,14 +70,14 @@ def _batches(share: float) -> Iterator[Row]:
             "V": workloads.vector_env("CartPole-v1", 1024, 5 * steps),
             "teams": workloads.batch_env("Teams", 1024, steps),
             "duel": workloads.vector_env("tankarena/Duel-v0", 1024, steps),
-            "bots": workloads.batch_env("Teams", 1024, steps, seats={"all": "hunter"}),
+            "bots": workloads.batch_env("Teams", 1024, steps, seats={"all": "veteran"}),
         }
     )
     v = rate["V"]
     yield Row("V: CartPole, make_vec, 1,024", _speed(v))
     yield _rate_row("BatchEnv Teams, 1,024: agent-steps", rate["teams"], v, "V", 0.8)
     yield _rate_row("make_vec Duel against hunter, 1,024", rate["duel"], v, "V", 0.25)
-    yield _rate_row("Teams, six hunters, 1,024: tank-steps", rate["bots"], v, "V", 0.25)
+    yield _rate_row("Teams, six veterans, 1,024: tank-steps", rate["bots"], v, "V", 0.25)
 
 
 def _scenarios(share: float) -> Iterator[Row]:

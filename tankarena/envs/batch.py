@@ -16,7 +16,7 @@ from tankarena.checks import choose
 from tankarena.envs.actions import checked_actions
 from tankarena.envs.episodes import Observations
 from tankarena.envs.interface import METADATA, Frames, Interface
-from tankarena.envs.options import Options, Setup, set_up
+from tankarena.envs.options import Options, Setup, reset_option, set_up
 from tankarena.envs.plan import TERMINATED, TRUNCATED
 from tankarena.envs.scenarios import Scenario
 from tankarena.envs.snapshot import Snapshot
@@ -75,7 +75,7 @@ class Batched(Interface):
         An int seed `s` gives slot `i` the seed `s + i`. `options["maps"]` is as `set_maps`, for the
         slots that are reset.
         """
-        chosen = self._checked_mask((options or {}).get("reset_mask"))
+        chosen = self._checked_mask(reset_option(options, "reset_mask"))
         indices = None if chosen is None else np.flatnonzero(chosen)
         observations = self._episodes.reset(self._seed_list(seed), options, indices)
         return self._shaped(observations), self._info(chosen)

@@ -8,8 +8,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from tankarena.checks import unknown, whole_number
-from tankarena.envs.episodes import MAX_BATTLES, MAX_SEED
+from tankarena.checks import MAX_SEED, unknown, whole_number
+from tankarena.envs.episodes import MAX_BATTLES
 from tankarena.envs.options import set_up
 from tankarena.envs.scenarios import Scenario, TeamSizes, find_scenario
 from tankarena.envs.seats import DEFAULT_BOT
