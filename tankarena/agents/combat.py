@@ -28,7 +28,8 @@ def fight(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
     facing, ahead, aside = bearing(tank, enemy.x, enemy.y, mind.lean)
     in_line = abs(aside) < HIT_RANGE
     in_range = ahead <= FIGHTING_RANGE - mind.boldness
-    if abs(aside) > STALKING_OFFSET or not (in_range or (in_line and tank.facing == facing)):
+    dead_ahead = in_line & (tank.facing == facing)
+    if not (abs(aside) <= STALKING_OFFSET) & (in_range | dead_ahead):
         return UNDECIDED
 
     inward = facing + where(aside > 0, 1, -1) & 3

@@ -5,7 +5,7 @@ from tankarena.agents.mind import Mind
 from tankarena.agents.orders import FIRING, drive
 from tankarena.agents.routes import NO_WAY, next_facing, plan_route
 from tankarena.agents.senses import facing_toward, steps_to, teammate_ahead
-from tankarena.jit import inline, kernel
+from tankarena.jit import inline, kernel, where
 from tankarena.maps.terrain import HALF_SQUARE, PIECE, SQUARE
 from tankarena.sim.constants import DOWN, HULL, MOVES, NOBODY, RED, STAY
 from tankarena.sim.geometry import opposite, within
@@ -28,7 +28,7 @@ ODD_TIME_PERCENT = 15  # of jams, in which it goes against the rule of the road
 def set_goal(tank: Tank, mind: Mind, x: int, y: int, solid: bool) -> None:
     """Have the route planned anew, unless it already leads near enough."""
     near_enough = within(x - mind.goal_x, y - mind.goal_y, SQUARE + steps_to(tank, x, y) // 8)
-    if not (mind.has_goal and near_enough and mind.goal_is_solid == solid):
+    if not mind.has_goal & near_enough & (mind.goal_is_solid == solid):
         mind.goal_x, mind.goal_y, mind.goal_is_solid, mind.has_goal = x, y, solid, True
         mind.route_age = ROUTE_LIFE + 1
 
@@ -60,9 +60,9 @@ def travel(battle: Battle, tank: Tank, mind: Mind) -> int:
 @inline
 def work_free(battle: Battle, tank: Tank, mind: Mind, action: int, moved: bool) -> int:
     """Swap moves that get nowhere, or only to and fro, for something else."""
-    driving = STAY < action < MOVES
-    dithering = driving and action == drive(opposite(tank.facing))
-    mind.stalled = 0 if (moved and not dithering) or tank.frozen else mind.stalled + driving
+    driving = (action > STAY) & (action < MOVES)
+    getting_on = moved & (action != drive(opposite(tank.facing)))
+    mind.stalled = where(getting_on | (tank.frozen > 0), 0, mind.stalled + driving)
     if mind.stalled <= PATIENCE:
         return action
     mind.stalled = 0

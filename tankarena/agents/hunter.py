@@ -6,7 +6,7 @@ from tankarena.agents.errands import run_errand
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED
 from tankarena.agents.senses import steps_to
-from tankarena.jit import inline, kernel
+from tankarena.jit import inline, kernel, where
 from tankarena.sim.bonuses import CLASS_COUNT, can_take
 from tankarena.sim.constants import LAST_SPOT, NO_BONUS, NOBODY
 from tankarena.sim.rng import below
@@ -46,6 +46,9 @@ def seek(battle: Battle, tank: Tank, mind: Mind) -> None:
     for bonus_class in range(CLASS_COUNT):
         bonus = battle.bonuses[bonus_class]
         to_bonus = steps_to(tank, bonus.x, bonus.y)
-        if bonus.kind != NO_BONUS and to_bonus < distance and can_take(battle.terms, tank, bonus):
-            x, y, distance = bonus.x, bonus.y, to_bonus
+        better = (
+            (bonus.kind != NO_BONUS) & (to_bonus < distance) & can_take(battle.terms, tank, bonus)
+        )
+        x, y = where(better, bonus.x, x), where(better, bonus.y, y)
+        distance = where(better, to_bonus, distance)
     set_goal(tank, mind, x, y, False)

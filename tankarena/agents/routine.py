@@ -13,7 +13,7 @@ from tankarena.agents.routes import on_same_spot
 from tankarena.agents.senses import easiest_target, is_near, shells_near
 from tankarena.agents.sentry import guard
 from tankarena.agents.veteran import is_time_for_bonus, outplay
-from tankarena.jit import inline, kernel, where
+from tankarena.jit import inline, where
 from tankarena.sim.constants import HULL, MOVES, NO_BONUS, STAY, USE
 from tankarena.sim.rng import chance
 from tankarena.sim.state import Battle, Tank
@@ -23,7 +23,7 @@ REACTION, VETERAN_REACTION = 3, 2  # ticks before a shell is noticed; a learner'
 LAPSES, VETERAN_LAPSES = 10, 3  # percent of ticks in which it just carries on; this ends stand-offs
 
 
-@kernel
+@inline
 def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
     """Dodge; else follow the bot's tactics; else drive to the goal that those have set."""
     if not tank.alive:
@@ -36,7 +36,7 @@ def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
     if bot == VETERAN:
         watch(battle, tank, mind)
         on_course = False
-    if on_course or chance(mind.rng, where(bot == VETERAN, VETERAN_LAPSES, LAPSES)):
+    if on_course | chance(mind.rng, where(bot == VETERAN, VETERAN_LAPSES, LAPSES)):
         return mind.last_move
 
     mind.target = easiest_target(battle, tank, mind.target)
@@ -54,10 +54,10 @@ def take_turn(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
     engaged = is_near(battle, tank, mind.target, FIGHTING_RANGE)
     mind.last_move = action % MOVES
     mind.cruising = not (engaged | under_fire | (mind.detour + mind.backing > 0) | (action == STAY))
-    if tank.held != NO_BONUS and action < FIRING:
-        due = is_time_for_bonus(battle, tank, mind, reaction) if bot == VETERAN else engaged
-        return action + MOVES * USE * due
-    return action
+    can_use: bool = (tank.held != NO_BONUS) & (action < FIRING)
+    if bot == VETERAN:
+        return action + MOVES * USE * (can_use and is_time_for_bonus(battle, tank, mind, reaction))
+    return action + MOVES * USE * (can_use & engaged)
 
 
 @inline

@@ -10,7 +10,7 @@ from tankarena.sim.bonuses import (
     schedule_bonuses,
     use_bonuses,
 )
-from tankarena.sim.constants import FLAGS, MOVES
+from tankarena.sim.constants import FIRE, FLAGS, HOLD, MOVES, USE
 from tankarena.sim.damage import destroy_tanks
 from tankarena.sim.flags import plant_flags, play_flags
 from tankarena.sim.movement import move_tanks
@@ -64,7 +64,7 @@ def tick(battle: Battle, actions: Ints) -> None:
 @inline
 def _take_orders(tanks: Tanks, actions: Ints) -> None:
     orders = where(tanks.alive, actions, 0)
-    tanks.trigger = orders // MOVES
+    tanks.trigger = where(orders >= MOVES * USE, USE, where(orders >= MOVES * FIRE, FIRE, HOLD))
     tanks.move = orders - MOVES * tanks.trigger
 
 
