@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint bench pictures
+.PHONY: demo test test-all lint bench baselines pictures
 
 demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
 	$(BIN)/tankarena run Teams --map islands-1 --seed 0 --video demo.mp4
@@ -22,6 +22,9 @@ lint: .venv/.installed-dev
 bench: .venv/.installed
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/tankarena bench
+
+baselines: .venv/.installed  ## the tables of docs/baselines.md
+	$(BIN)/python benchmarks/baselines.py
 
 pictures: .venv/.installed  ## every picture in the docs
 	$(BIN)/python docs/make_pictures.py

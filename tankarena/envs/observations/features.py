@@ -112,7 +112,7 @@ def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming
     tanks, sheet = battle.tanks, local(Sheet)
     sign, watching = load(viewers.signs, 0, MAX_TANKS), load(viewers.places, 0, MAX_TANKS) >= 0
     only_viewer = where(viewers.count == 1, viewers.seats[0], -1)
-    cast_at_terrain(sheet, battle, watching, sign < 0)
+    cast_at_terrain(sheet, battle, watching, only_viewer, sign < 0)
     fetch(upcoming, 3)
     cast_at_tanks(sheet, tanks, sign, only_viewer)
     fetch(upcoming, 4)

@@ -6,6 +6,8 @@ its distance in the high bits. The minimum then carries the rest along.
 `only_viewer` is the seat of a lone viewer, or else -1. Nobody needs to see it, or its shells.
 """
 
+from typing import Any, TypeAlias
+
 from tankarena.envs.observations.fill import fill_shell
 from tankarena.envs.observations.sheet import NEAREST_SHELLS, Ray, SeenShell, Sheet
 from tankarena.jit import (
@@ -28,6 +30,7 @@ from tankarena.sim.state import Battle, Tanks
 from tankarena.sim.terrain import room_backward, room_forward, shell_obstacles
 
 _NOTHING = FAR
+_Ranges: TypeAlias = tuple[tuple[Ints, Ints], tuple[Ints, Ints]]
 
 
 @inline
@@ -42,11 +45,13 @@ def _unpack(packed: Ints) -> tuple[Ints, Ints]:
 
 
 @inline
-def cast_at_terrain(sheet: Sheet, battle: Battle, viewers: Mask, turned: Mask) -> None:
+def cast_at_terrain(
+    sheet: Sheet, battle: Battle, viewers: Mask, only_viewer: int, turned: Mask
+) -> None:
     """Start the rays with the room to drive, and the terrain that a shot would hit."""
     tanks = battle.tanks
-    up, down = _both_ways(battle, viewers, 0, tanks.y, tanks.x)
-    left, right = _both_ways(battle, viewers, 1, tanks.x, tanks.y)
+    up, down = _both_ways(battle, viewers, only_viewer, 0, tanks.y, tanks.x)
+    left, right = _both_ways(battle, viewers, only_viewer, 1, tanks.x, tanks.y)
     _note_terrain(sheet.rays[UP], turned, (tanks.room_up, *up), (tanks.room_down, *down))
     _note_terrain(sheet.rays[DOWN], turned, (tanks.room_down, *down), (tanks.room_up, *up))
     _note_terrain(sheet.rays[LEFT], turned, (tanks.room_left, *left), (tanks.room_right, *right))
@@ -55,16 +60,26 @@ def cast_at_terrain(sheet: Sheet, battle: Battle, viewers: Mask, turned: Mask) -
 
 @inline
 def _both_ways(
-    battle: Battle, viewers: Mask, axis: int, along: Ints, across: Ints
-) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints]]:
+    battle: Battle, viewers: Mask, only_viewer: int, axis: int, along: Ints, across: Ints
+) -> _Ranges:
     """Return a shot's range, and its range through brick: backward on an axis, then forward."""
     seats = battle.tanks.seat
-    solid = hard = as_word(seats * 0)
+    zero = seats * 0
+    if only_viewer >= 0:  # one bit scan is quicker than one in each lane
+        stops, firm = shell_obstacles(battle.terrain, axis, (across[only_viewer] & 255) + MUZZLE)
+        return _ranges(stops, firm, along[only_viewer], zero)
+    solid = hard = as_word(zero)
     for seat in members(viewers):
         stops, firm = shell_obstacles(battle.terrain, axis, (across[seat] & 255) + MUZZLE)
         solid, hard = where(seats == seat, stops, solid), where(seats == seat, firm, hard)
-    backward = room_backward(solid, along), room_backward(hard, along)
-    return backward, (room_forward(solid, along, HULL), room_forward(hard, along, HULL))
+    return _ranges(solid, hard, along, zero)
+
+
+@inline
+def _ranges(solid: Any, hard: Any, along: Any, zero: Ints) -> _Ranges:
+    backward = zero + room_backward(solid, along), zero + room_backward(hard, along)
+    forward = zero + room_forward(solid, along, HULL), zero + room_forward(hard, along, HULL)
+    return backward, forward
 
 
 @inline
