@@ -17,6 +17,7 @@ PATIENCE = 6 * SECOND  # without a fight, when it is not winning
 POST_LIFE = 12 * SECOND  # after which it looks for another
 _SPOTS_TRIED = 24
 _LONG_LANE = 96  # cells
+_SLACK = HALF_SQUARE // 2  # a tank stops up to this far from its post
 _BUSH_WORTH, _COVER_WORTH = 600, 80  # against a cell of lane
 
 
@@ -62,9 +63,9 @@ def _worth(terrain: Terrain, x: int, y: int, hiding: bool) -> int:
         reach, _ = gun_range(terrain, facing, x, y)
         lanes += min(reach, _LONG_LANE)
         covered += reach <= HALF_SQUARE
-    if hiding:  # a tank seldom stops on the very cell, so the bush needs some slack
-        low = footing(floor_areas(terrain, max(x - 2, 0), max(y - 2, 0)))
-        high = footing(floor_areas(terrain, min(x + 2, LAST_SPOT), min(y + 2, LAST_SPOT)))
+    if hiding:
+        low = footing(floor_areas(terrain, max(x - _SLACK, 0), max(y - _SLACK, 0)))
+        high = footing(floor_areas(terrain, min(x + _SLACK, LAST_SPOT), min(y + _SLACK, LAST_SPOT)))
         return lanes + _BUSH_WORTH // 2 * ((low == BUSH) + (high == BUSH))
     return lanes + _COVER_WORTH * min(covered, 2)
 
@@ -73,7 +74,7 @@ def _worth(terrain: Terrain, x: int, y: int, hiding: bool) -> int:
 def keep_post(tank: Tank, mind: Mind) -> int:
     """Stay at the post, or set it as the goal."""
     dx, dy = mind.post_x - tank.x, mind.post_y - tank.y
-    if within(dx, dy, SQUARE if tank.hidden else 3):
+    if within(dx, dy, SQUARE if tank.hidden else _SLACK + 1):
         return STAY
     set_goal(tank, mind, mind.post_x, mind.post_y, False)
     return UNDECIDED

@@ -154,3 +154,11 @@ def test_veterans_come_at_an_enemy_from_different_sides():
         facings[fired] = battles["tanks"]["facing"][:, :2][fired]
     assert facings.min() >= 0
     assert (facings[:, 0] != facings[:, 1]).mean() > 0.8
+
+
+@pytest.mark.parametrize("bot", ["sentry", "ambusher"])
+def test_a_bot_at_its_post_stands_still(bot):
+    env = staged("Duel", bot, 300, maps="test")
+    place_all(env, 0, points=1)
+    run(env, 160)
+    assert np.mean([run(env, 1)["tanks"]["move"][:, 0] == 0 for _ in range(15)]) > 0.9
