@@ -16,6 +16,7 @@ from tankarena.sim.terrain import gun_range
 
 # In ticks.
 PATIENCE = 4  # when stalled
+DITHERING = 16  # of driving about within a square
 ROUTE_LIFE = 30
 LONGEST_DETOUR = 6
 LONGEST_BACKING = 90
@@ -61,16 +62,20 @@ def travel(battle: Battle, tank: Tank, mind: Mind) -> int:
 def work_free(battle: Battle, tank: Tank, mind: Mind, action: int, moved: bool) -> int:
     """Swap moves that get nowhere, or only to and fro, for something else."""
     driving = (action > STAY) & (action < MOVES)
-    getting_on = moved & (action != drive(opposite(tank.facing)))
-    mind.stalled = where(getting_on | (tank.frozen > 0), 0, mind.stalled + driving)
-    if mind.stalled <= PATIENCE:
+    mind.stalled = where(moved | (tank.frozen > 0), 0, mind.stalled + driving)
+    getting_on = (steps_to(tank, mind.mark_x, mind.mark_y) >= SQUARE) | (action >= FIRING)
+    mind.mark_x = where(getting_on, tank.x, mind.mark_x)
+    mind.mark_y = where(getting_on, tank.y, mind.mark_y)
+    mind.lingered = where(getting_on, 0, mind.lingered + (driving & moved))
+    if (mind.stalled <= PATIENCE) & (mind.lingered <= DITHERING):
         return action
-    mind.stalled = 0
-    return _break_jam(battle, tank, mind, action)
+    longest = LONGEST_DETOUR if mind.stalled > PATIENCE else 3 * LONGEST_DETOUR
+    mind.stalled = mind.lingered = 0
+    return _break_jam(battle, tank, mind, action, longest)
 
 
 @kernel
-def _break_jam(battle: Battle, tank: Tank, mind: Mind, action: int) -> int:
+def _break_jam(battle: Battle, tank: Tank, mind: Mind, action: int, longest_detour: int) -> int:
     """Settle a jam between teammates by the rule of the road, and any other by a random detour.
 
     The right of way is with the tank that drives down or left, as its team sees the field. One that
@@ -86,7 +91,7 @@ def _break_jam(battle: Battle, tank: Tank, mind: Mind, action: int) -> int:
         return drive(opposite(tank.facing))
     if mate != NOBODY and battle.tanks[mate].facing == tank.facing and not odd_time:
         return action
-    mind.backing, mind.detour = 0, below(mind.rng, LONGEST_DETOUR + 1)
+    mind.backing, mind.detour = 0, below(mind.rng, longest_detour + 1)
     return drive(tank.facing + 1 + below(mind.rng, 3) & 3)
 
 

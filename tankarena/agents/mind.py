@@ -21,6 +21,9 @@ class Mind(Record):
     last_x: int
     last_y: int
     stalled: int  # ticks for which it has tried to move, in vain
+    mark_x: int  # where it last was getting on
+    mark_y: int
+    lingered: int  # ticks for which it has driven about near there
     detour: int  # ticks for which it will repeat its last move
     backing: int  # ticks for which it will still back out of a teammate's way
     boldness: int  # cells nearer than usual that it wants to be, to fight

@@ -83,13 +83,14 @@ def _only_spot(mind: Mind, x: int, y: int) -> Ints:
 
 @inline
 def _spots_beside(mind: Mind, x: int, y: int) -> Ints:
-    """Return the spots from which a hull touches a box of its own size, and can shoot it."""
+    """Return the spots from which a hull touches the middle of a box of its own size."""
     rows_off, column = (
         abs(load(_ROWS, 0, HALF_SQUARES) - nearest_spot(mind, y)),
         nearest_spot(mind, x),
     )
-    flanks, ends = 0b10001 << column >> 2 & _COLUMNS, 0b111 << column >> 1 & _COLUMNS
-    return where(rows_off < 2, flanks, where(rows_off == 2, ends, 0))
+    flanks = 0b10001 << column >> 2 & _COLUMNS
+    spots: Ints = where(rows_off == 0, flanks, where(rows_off == 2, 1 << column, 0))
+    return spots
 
 
 @inline
