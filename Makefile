@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test test-all lint bench baselines pictures
 
 demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
-	$(BIN)/tankarena run Teams --map islands-1 --seed 0 --video demo.mp4
+	$(BIN)/tankarena run Teams --red veteran --map islands-1 --seed 0 --video demo.mp4
 
 test: .venv/.installed-dev  ## the quick tests
 	$(BIN)/pytest -n 2

@@ -55,6 +55,12 @@ def scenarios() -> None:
     save("scenarios", contact_sheet(frames, 4))
 
 
+def ladder() -> None:
+    """A tournament of all bots in Duel."""
+    figure = tankarena.tournament(list(tankarena.BOTS), "Duel").plot().figure
+    figure.savefig(PICTURES / "ladder.png", dpi=100)
+
+
 def save(name: str, picture: np.ndarray) -> None:
     """Write a PNG."""
     Image.fromarray(picture).save(PICTURES / f"{name}.png", optimize=True)
@@ -64,3 +70,4 @@ if __name__ == "__main__":
     battle()
     maps()
     scenarios()
+    ladder()
