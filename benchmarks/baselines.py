@@ -58,11 +58,22 @@ def skills() -> None:
     print_table("`veteran`'s skill", [f"{level:g}" for level in levels], rows)
 
 
+def red_results(env: tankarena.BatchEnv, seed: int) -> list[str]:
+    """Play the first episode of every slot."""
+    env.reset(seed=seed)
+    results = {}
+    while len(results) < env.num_envs:
+        for slot in np.flatnonzero(env.step(np.empty((env.num_envs, 0), int))[2]).tolist():
+            if slot not in results:
+                results[slot] = env.describe(slot)["teams"][0]["result"]
+    return list(results.values())
+
+
 def red_share(bot: str, scenario: str) -> str:
     """Give red's percentage of the decided matches, and its standard errors from half."""
-    table = tankarena.evaluate(bot, scenario, bot, episodes=2 * SEEDS, threads=2).matches
-    results = table.loc[table["side"] == "red", "result"]
-    wins = np.array(results[results != "draw"] == "win")
+    env = tankarena.BatchEnv(scenario, 1000, maps="test", seats={"all": bot})
+    results = np.concatenate([red_results(env, seed) for seed in range(0, SEEDS, env.num_envs)])
+    wins = results[results != "draw"] == "win"
     return f"{100 * wins.mean():.1f} ({(wins.mean() - 0.5) * 2 * math.sqrt(len(wins)):+.1f})"
 
 

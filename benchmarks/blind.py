@@ -26,11 +26,12 @@ class OpenLoop:
 
 
 def best_constant(scenario: str, battles: int = 256) -> OpenLoop:
-    """Try all 15 actions, and keep the one with the highest return."""
+    """Try all 15 actions, and keep the one that wins most or, on a tie, earns most."""
     env = _against_hunter(scenario, ACTIONS * battles)
     tables = np.arange(ACTIONS).repeat(battles)[None, :, None]
-    returns = _rewards(env, np.broadcast_to(tables, _shape(env)), TUNING_SEED).sum(axis=(0, 2))
-    best = returns.reshape(ACTIONS, battles).mean(axis=1).argmax()
+    rewards, won = _play(env, np.broadcast_to(tables, _shape(env)), TUNING_SEED)
+    wins, returns = (x.reshape(ACTIONS, -1).sum(axis=1) for x in (won, rewards.sum(axis=(0, 2))))
+    best = np.lexsort([returns, wins])[-1]
     return OpenLoop(np.full((1, 1), best), scenario)
 
 
@@ -41,7 +42,7 @@ def best_sequence(scenario: str, rounds: int = 100, battles: int = 512) -> OpenL
     logits = np.zeros((segments, 1, seats, ACTIONS))
     for nth in range(rounds):
         tables = (logits + rng.gumbel(size=(*_shape(env), ACTIONS))).argmax(axis=-1)
-        to_go = _rewards(env, tables, TUNING_SEED + nth * battles)
+        to_go, _ = _play(env, tables, TUNING_SEED + nth * battles)
         for segment in reversed(range(segments - 1)):
             to_go[segment] += 0.95 * to_go[segment + 1]
         advantage = (to_go - to_go.mean(1, keepdims=True)) / (to_go.std(1, keepdims=True) + 1e-9)
@@ -60,14 +61,16 @@ def _shape(env: tankarena.BatchEnv) -> tuple[int, int, int]:
     return round(15 * env.rules.duration) // HOLD, env.num_envs, len(env.agents)
 
 
-def _rewards(env: tankarena.BatchEnv, tables: NDArray[np.int64], seed: int) -> NDArray[np.float64]:
-    """Play one episode in each slot, and return the rewards by segment, slot and seat."""
+def _play(env: tankarena.BatchEnv, tables: NDArray[np.int64], seed: int) -> tuple[NDArray, NDArray]:
+    """Play an episode in each slot. Return the rewards by segment, slot and seat, and the wins."""
     env.reset(seed=seed)
     rewards, running = np.zeros(tables.shape), np.ones(env.num_envs, bool)
+    won = ~running
     for tick in range(len(tables) * HOLD):
-        _, reward, ended, _, _ = env.step(tables[tick // HOLD])
+        _, reward, ended, _, info = env.step(tables[tick // HOLD])
         rewards[tick // HOLD] += reward * running[:, None]
+        won |= running & (info["result"][:, 0] == 1)
         running &= ~ended
         if not running.any():
             break
-    return rewards
+    return rewards, won

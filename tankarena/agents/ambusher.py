@@ -19,7 +19,7 @@ CORNERED = 48  # seen by an enemy this near, it fights in the open
 @kernel
 def lurk(battle: Battle, tank: Tank, mind: Mind) -> int:
     """Return the ambusher's action, or set its goal."""
-    engaged = is_near(battle, tank, mind.target, CORNERED)
+    engaged = is_near(battle, tank, mind.target, CORNERED) and not tank.hidden
     errand, _, _ = find_errand(battle, tank, mind)
     restless = is_restless(battle, tank, mind, engaged)
     if battle.tick >= mind.post_until:
@@ -28,6 +28,6 @@ def lurk(battle: Battle, tank: Tank, mind: Mind) -> int:
             enemy = battle.tanks[mind.target]
             x, y = (tank.x + enemy.x + mind.lean) // 2, (tank.y + enemy.y + mind.lean) // 2
         choose_post(battle, mind, x, y, PROWL, True)
-    if restless or (engaged and not tank.hidden) or errand in (FETCH, DELIVER):
+    if restless or engaged or errand in (FETCH, DELIVER):
         return sally(battle, tank, mind)
     return stand_watch(battle, tank, mind, SURE_SHOT if tank.hidden else 2 * SURE_SHOT)

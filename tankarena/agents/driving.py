@@ -4,7 +4,7 @@ from tankarena.agents.evasion import way_out
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import FIRING, drive
 from tankarena.agents.routes import NO_WAY, next_facing, plan_route
-from tankarena.agents.senses import facing_toward, steps_to, teammate_ahead
+from tankarena.agents.senses import facing_toward, steps_to, tank_ahead
 from tankarena.jit import inline, kernel, where
 from tankarena.maps.terrain import HALF_SQUARE, PIECE, SQUARE
 from tankarena.sim.constants import DOWN, HULL, MOVES, NOBODY, RED, STAY
@@ -18,6 +18,7 @@ from tankarena.sim.terrain import gun_range
 PATIENCE = 4  # when stalled
 DITHERING = 16  # of driving about within a square
 ROUTE_LIFE = 30
+OBSTACLE_LIFE = 120
 LONGEST_DETOUR = 6
 LONGEST_BACKING = 90
 STANDING_ASIDE = 10
@@ -45,7 +46,7 @@ def travel(battle: Battle, tank: Tank, mind: Mind) -> int:
     else:
         facing = NO_WAY if mind.route_age > ROUTE_LIFE else next_facing(tank, mind)
         if facing == NO_WAY:
-            plan_route(battle.terrain, tank, mind)
+            plan_route(battle, tank, mind)
             facing = next_facing(tank, mind)
         if facing == NO_WAY:
             mind.has_goal = False
@@ -82,17 +83,30 @@ def _break_jam(battle: Battle, tank: Tank, mind: Mind, action: int, longest_deto
     backs out then has it too, so a whole queue gives way. Breaking the rule now and then clears a
     dead end.
     """
-    mate, odd_time = teammate_ahead(battle, tank), chance(mind.rng, ODD_TIME_PERCENT)
-    if mate != NOBODY and battle.tanks[mate].facing == opposite(tank.facing):
-        has_right_of_way = (tank.facing >= DOWN) == (tank.team == RED)
-        if has_right_of_way != odd_time:
+    seat = tank_ahead(battle, tank)
+    if seat != NOBODY:
+        other, odd_time = battle.tanks[seat], chance(mind.rng, ODD_TIME_PERCENT)
+        _note_obstacle(battle, other, mind)
+        if other.team != tank.team:
+            mind.target = seat
+        elif other.facing == opposite(tank.facing):
+            if ((tank.facing >= DOWN) == (tank.team == RED)) != odd_time:
+                return action
+            mind.backing, mind.detour = LONGEST_BACKING, 0
+            return drive(opposite(tank.facing))
+        elif other.facing == tank.facing and not odd_time:
             return action
-        mind.backing, mind.detour = LONGEST_BACKING, 0
-        return drive(opposite(tank.facing))
-    if mate != NOBODY and battle.tanks[mate].facing == tank.facing and not odd_time:
-        return action
     mind.backing, mind.detour = 0, below(mind.rng, longest_detour + 1)
     return drive(tank.facing + 1 + below(mind.rng, 3) & 3)
+
+
+@inline
+def _note_obstacle(battle: Battle, other: Tank, mind: Mind) -> None:
+    """Have routes go round a tank that was in the way, on the same cell, the last time too."""
+    if other.x == mind.obstacle_x and other.y == mind.obstacle_y:
+        mind.obstacle_until, mind.route_age = battle.tick + OBSTACLE_LIFE, ROUTE_LIFE + 1
+    else:
+        mind.obstacle_x, mind.obstacle_y, mind.obstacle_until = other.x, other.y, 0
 
 
 @inline

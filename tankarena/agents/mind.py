@@ -25,6 +25,9 @@ class Mind(Record):
     mark_y: int
     lingered: int  # ticks for which it has driven about near there
     detour: int  # ticks for which it will repeat its last move
+    obstacle_x: int  # the last tank that was in its way
+    obstacle_y: int
+    obstacle_until: int  # the tick up to which routes go round it
     backing: int  # ticks for which it will still back out of a teammate's way
     boldness: int  # cells nearer than usual that it wants to be, to fight
     target: int  # a seat, or NOBODY

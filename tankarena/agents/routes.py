@@ -7,7 +7,7 @@ from tankarena.jit import Ints, Mask, any_of, inline, kernel, load, reordered, s
 from tankarena.maps.terrain import HALF_SQUARE, HALF_SQUARES
 from tankarena.sim.constants import DOWN, LEFT, RIGHT, UP
 from tankarena.sim.rng import below
-from tankarena.sim.state import Tank, Terrain
+from tankarena.sim.state import Battle, Tank, Terrain
 from tankarena.sim.terrain import blocked_half_squares
 
 NO_WAY = -1
@@ -21,13 +21,16 @@ _SPOTS = np.where(_ROWS < HALF_SQUARES - 1, _COLUMNS, 0).astype(np.int32)
 
 
 @kernel
-def plan_route(terrain: Terrain, tank: Tank, mind: Mind) -> None:
+def plan_route(battle: Battle, tank: Tank, mind: Mind) -> None:
     """Spread a wave from the goal until it has passed the tank, noting the way back at each spot.
 
     A set of spots is a lane for each row, with a bit for each column.
     """
-    clear, passable = _hull_spots(terrain)
+    clear, passable = _hull_spots(battle.terrain)
     start, reached = _only_spot(mind, tank.x, tank.y), _only_spot(mind, mind.goal_x, mind.goal_y)
+    if battle.tick < mind.obstacle_until:
+        taken = _spots_around(mind, mind.obstacle_x, mind.obstacle_y) & ~start
+        clear, passable = clear & ~taken, passable & ~taken
     if mind.goal_is_solid:
         reached = _spots_beside(mind, mind.goal_x, mind.goal_y) & passable
     up = right = down = left = reached * 0
@@ -47,6 +50,8 @@ def plan_route(terrain: Terrain, tank: Tank, mind: Mind) -> None:
     store(mind.route, DOWN * HALF_SQUARES, down)
     store(mind.route, LEFT * HALF_SQUARES, left)
     mind.route_age = 0
+    if not past_start:  # there is no way round, so it will have to queue
+        mind.obstacle_until = 0
 
 
 @inline
@@ -79,6 +84,13 @@ def nearest_spot(mind: Mind, cells: int) -> int:
 def _only_spot(mind: Mind, x: int, y: int) -> Ints:
     in_row: Mask = load(_ROWS, 0, HALF_SQUARES) == nearest_spot(mind, y)
     return where(in_row, 1 << nearest_spot(mind, x), 0)
+
+
+@inline
+def _spots_around(mind: Mind, x: int, y: int) -> Ints:
+    """Return the spots on which a hull would overlap one at a place."""
+    near: Mask = abs(load(_ROWS, 0, HALF_SQUARES) - nearest_spot(mind, y)) < 2
+    return where(near, 0b111 << nearest_spot(mind, x) >> 1 & _COLUMNS, 0)
 
 
 @inline

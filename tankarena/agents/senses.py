@@ -123,13 +123,20 @@ def ticks_unarmed(battle: Battle, tank: Tank) -> int:
 
 
 @inline
-def teammate_ahead(battle: Battle, tank: Tank) -> int:
-    """Return the seat of a teammate that is in the tank's way, or NOBODY."""
+def tank_ahead(battle: Battle, tank: Tank) -> int:
+    """Return the seat of a tank that it can see and that is in its way, or NOBODY."""
     tanks = battle.tanks
     ahead, aside = ahead_and_aside(tank.facing, tanks.x - tank.x, tanks.y - tank.y)
     in_the_way = (ahead >= HULL) & (ahead < HULL + 2 * TANK_PACE) & (abs(aside) < HULL)
-    mates = bits_of(in_the_way & tanks.alive & (tanks.team == tank.team))
-    return trailing_zeros(mates) if mates else NOBODY
+    seats = bits_of(in_the_way & tanks_in_sight(tanks, tank))
+    return trailing_zeros(seats) if seats else NOBODY
+
+
+@inline
+def tanks_in_sight(tanks: Tanks, viewer: Tank) -> Mask:
+    """Tell which tanks `viewer` can see, itself included."""
+    own_team: Mask = tanks.team == viewer.team
+    return visible_enemies(tanks, viewer) | own_team & tanks.alive
 
 
 @inline

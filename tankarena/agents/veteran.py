@@ -15,6 +15,7 @@ from tankarena.agents.senses import (
     nearest_of,
     shield_of,
     steps_to,
+    tanks_in_sight,
 )
 from tankarena.jit import any_of, inline, kernel, where
 from tankarena.maps.terrain import HALF_SQUARE
@@ -33,7 +34,6 @@ from tankarena.sim.geometry import ahead_and_aside, unit
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.terrain import hull_fits
-from tankarena.sim.visibility import visible_enemies
 
 # In cells.
 BONUS_DETOUR = 128  # it goes this far for a bonus, and any distance for a point
@@ -79,7 +79,7 @@ def _had_better_hide(battle: Battle, tank: Tank, enemy: Tank) -> bool:
         return False
     if shield_of(enemy) > shield_of(tank) + SECOND:
         return is_near(battle, tank, enemy.seat, FIGHTING_RANGE)
-    frail = tank.armor <= enemy.damage < enemy.armor
+    frail = tank.armor <= tank.damage < enemy.armor  # it takes the enemy's gun to be like its own
     return (
         frail
         and not is_near(battle, tank, enemy.seat, CLOSE_QUARTERS)
@@ -109,7 +109,7 @@ def _go_for_flank(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> bool:
 def _go_for_bonus(battle: Battle, tank: Tank, mind: Mind) -> bool:
     """Head for a bonus that is of use, if no other tank in sight is nearer to it."""
     tanks = battle.tanks
-    in_sight = visible_enemies(tanks, tank) | tanks.alive & (tanks.team == tank.team)
+    in_sight = tanks_in_sight(tanks, tank)
     for bonus_class in range(CLASS_COUNT):
         bonus = battle.bonuses[bonus_class]
         useless = bonus.kind == NO_BONUS or (bonus.kind == REPAIR and tank.armor == tank.full_armor)

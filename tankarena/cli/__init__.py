@@ -1,6 +1,7 @@
 """The `tankarena` command."""
 
 import sys
+import traceback
 from concurrent.futures import BrokenExecutor
 
 import typer
@@ -9,6 +10,7 @@ from tankarena.cli import maps
 from tankarena.cli.bench import bench
 from tankarena.cli.contests import evaluate, tournament
 from tankarena.cli.run import run
+from tankarena.envs.guests import AgentError
 
 app = typer.Typer(
     help="A fast multi-agent tank battlefield for reinforcement learning.",
@@ -28,4 +30,6 @@ def main() -> None:
     try:
         app(prog_name="tankarena")
     except (ValueError, OSError, BrokenExecutor) as error:
+        if isinstance(error, AgentError) and error.__cause__:  # the place in the user's own code
+            traceback.print_exception(error.__cause__, limit=-3)
         sys.exit(f"tankarena: {error}")

@@ -43,8 +43,14 @@ def evaluate(
     teams: Teams = None,
     rule: Overrides = None,
     workers: Workers = 1,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .csv or .parquet file for the matches.")
+    ] = None,
 ) -> None:
     """Score one agent against another, from every side."""
+    from tankarena.evaluation.tables import checked_table_path  # brings in pandas
+
+    output = output and checked_table_path(output)
     drivers = load_agent(agent), None if opponent is None else load_agent(opponent)
     with _executor(workers) as executor:
         result = tankarena.evaluate(
@@ -59,6 +65,8 @@ def evaluate(
             executor=executor,
         )
     typer.echo(result)
+    if output:
+        result.save(output)
 
 
 def tournament(

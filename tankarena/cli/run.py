@@ -41,6 +41,7 @@ def run(
     size: Annotated[int, Option(help="The field's side in the video, in pixels.")] = 512,
 ) -> None:
     """Play one battle between agents, and print the result."""
+    drivers = {text: load_agent(text) for text in (red, blue) if text}  # they may add scenarios
     game = find_scenario(scenario).changed(parse_teams(teams), None)
     first_team = game.lineup.team_names[0]
     blue = blue or (game.opponent if isinstance(game.opponent, str) else DEFAULT_BOT)
@@ -48,7 +49,7 @@ def run(
         game,
         maps=field,
         rules=parse_rules(rule),
-        seats={first_team: load_agent(red), "all": load_agent(blue)},
+        seats={first_team: drivers[red], "all": drivers.get(blue, blue)},
         render_mode="rgb_array",
         render_size=size,
     )

@@ -18,7 +18,7 @@ class Agent(abc.ABC):
     arguments with `functools.partial`.
 
     Attributes:
-        rng: Random numbers that the episode's seed settles. It is there for `act`.
+        rng: Random numbers that the episode's seed settles. It is set after `__init__`, for `act`.
     """
 
     rng: random.Random

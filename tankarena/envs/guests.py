@@ -1,6 +1,7 @@
 """Asks users' own agents for their actions."""
 
 import contextlib
+import inspect
 import random
 from collections.abc import Callable, Iterator
 from typing import Any, Self
@@ -114,9 +115,14 @@ def seat_guests(drivers: list[Driver | None], lineup: Lineup, layout: Layout) ->
     """Return a guest for each policy, and for each seat that a class has."""
     guests: list[Guest] = []
     for seat, driver in enumerate(drivers):
+        seats = [other for other, theirs in enumerate(drivers) if _is_same(theirs, driver)]
         if is_agent_class(driver):
             guests.append(ClassGuest(driver, seat, lineup))
-        elif callable(driver) and driver not in drivers[:seat]:
-            seats = [other for other, same in enumerate(drivers) if same == driver]
+        elif callable(driver) and seat == seats[0]:
             guests.append(PolicyGuest(driver, seats, lineup, layout))  # type: ignore[arg-type]
     return guests
+
+
+def _is_same(one: object, other: object) -> bool:
+    """A policy's own `==` means nothing here, but a bound method is made anew at each mention."""
+    return one == other if inspect.ismethod(one) and inspect.ismethod(other) else one is other

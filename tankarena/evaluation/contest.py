@@ -108,7 +108,11 @@ class Contest:
         return versions() | {
             "scenario": self.scenario.env_id,
             "rules": self._rules,
-            "maps": {"count": len(self.maps), "hash": pool.hexdigest()[:16]},
+            "maps": {
+                "pool": getattr(self.maps, "name", None),
+                "count": len(self.maps),
+                "hash": pool.hexdigest()[:16],
+            },
             "seed": self.seed,
             "episodes": self.episodes,
             "agents": {name: entrant.origin for name, entrant in agents.items()},

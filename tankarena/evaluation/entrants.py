@@ -1,15 +1,17 @@
 """Agents under the names that results and errors give them."""
 
 import functools
+import numbers
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Self
 
 import cloudpickle
 
 from tankarena.agents import Bot
 from tankarena.envs.guests import AgentError, name_of
-from tankarena.envs.seats import Driver, checked_driver
+from tankarena.envs.seats import Driver, checked_driver, unwrapped
 
 MAX_AGENTS = 64
 MAX_NAME_LENGTH = 100
@@ -32,13 +34,20 @@ class Entrant:
 
     @property
     def origin(self) -> str:
-        """A bot's name and skill, or the module and name of a user's function or class."""
+        """A bot's name and skill, or the module and name of a user's function or class.
+
+        A partial adds its arguments.
+        """
         agent = self.driver
         if isinstance(agent, Bot):
             return str(agent)
-        code = agent.func if isinstance(agent, functools.partial) else agent
+        code = unwrapped(agent)
         named = code if hasattr(code, "__qualname__") else type(code)
-        return f"{getattr(named, '__module__', '')}:{getattr(named, '__qualname__', '')}"
+        place = f"{getattr(named, '__module__', '')}:{getattr(named, '__qualname__', '')}"
+        if not isinstance(agent, functools.partial):
+            return place
+        keywords = (f"{key}={_shown(value)}" for key, value in sorted(agent.keywords.items()))
+        return f"{place}({', '.join([*map(_shown, agent.args), *keywords])})"
 
     def packed(self) -> "Entrant":
         """Return it ready to travel. Lambdas and a notebook's classes go by value."""
@@ -62,6 +71,12 @@ class Entrant:
                 f"A worker cannot load the agent {self.name!r}: {type(error).__name__}: {error}"
             ) from error
         return driver
+
+
+def _shown(argument: object) -> str:
+    """Write a plain value, or else its type: the same in every process."""
+    is_plain = isinstance(argument, str | numbers.Number | PurePath | None)
+    return str(argument) if is_plain else f"<{type(argument).__name__}>"
 
 
 def enter(agents: Agents, least: int) -> list[Entrant]:

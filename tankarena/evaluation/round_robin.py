@@ -2,8 +2,10 @@
 
 import itertools
 import os
+from collections.abc import Mapping
 from typing import Unpack
 
+from tankarena.agents import Bot
 from tankarena.envs.scenarios import Scenario
 from tankarena.evaluation.contest import MAX_MATCHES, Contest, ContestOptions
 from tankarena.evaluation.dispatch import play
@@ -53,6 +55,12 @@ def tournament(
     if output is None:
         matches = play(contest, pairings, contest.halves)
     else:
+        users = [e.origin for e in entrants if not isinstance(e.driver, Bot)]
+        if not isinstance(agents, Mapping) and len(set(users)) < len(users):
+            raise ValueError(
+                "With output, give agents as a dict of names: some in this list could not be told "
+                "apart on resuming."
+            )
         output = checked_table_path(output).absolute()  # an agent may change the folder
         journal = Journal(output, record)
         matches = play(contest, pairings, contest.halves, journal.earlier, journal.add)

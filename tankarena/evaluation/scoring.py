@@ -72,13 +72,17 @@ class Evaluation:
 
     def __repr__(self) -> str:
         first, width = self.matches.iloc[0], len(f"{len(self.matches):,}")
+        team = " with ".join(first[role] for role in ("agent", "teammate") if role in first)
+        maps, versions = self.record["maps"], self.record
         return (
-            f"{first['agent']} against {first['opponent']} in {first['scenario']}: "
+            f"{team} against {first['opponent']} in {first['scenario']}: "
             f"{len(self.matches):,} matches, seed {self.record['seed']}, 95% intervals\n"
             f"  wins    {self.wins:>{width},}  {self.win_rate}\n"
             f"  draws   {self.draws:>{width},}  {self.draw_rate}\n"
             f"  losses  {self.losses:>{width},}  {self.loss_rate}\n"
-            f"  score   {'':>{width}}  {self.score}"
+            f"  score   {'':>{width}}  {self.score}\n"
+            f"  {maps['count']:,} {maps['pool'] or 'given'} maps ({maps['hash']}), "
+            f"tankarena {versions['tankarena']}, bots v{versions['bots']}"
         )
 
 
@@ -114,4 +118,7 @@ def evaluate(
     if teammate is not None and max(contest.scenario.lineup.team_sizes[: len(sides)]) == 1:
         raise ValueError("teammate has no seat to drive: the agent's team is one tank.")
     record = contest.record({role: who for role, who in pairing._asdict().items() if who})
-    return Evaluation(table_of(play(contest, [pairing], sides), contest.maps, record), record)
+    matches = table_of(play(contest, [pairing], sides), contest.maps, record)
+    if pairing.teammate:
+        matches.insert(2, "teammate", pairing.teammate.name)
+    return Evaluation(matches, record)

@@ -52,11 +52,11 @@ def test_a_bot_reads_nothing_that_is_hidden(bot, scenario):
     assert reds_after(other, {"x": 196, "y": 0, "frozen": 50}, {"held": 4}) == usual
 
 
-@pytest.mark.parametrize("scenario", ["Targets", "Duel", "Siege", "Flags"])
+@pytest.mark.parametrize("scenario", ["Targets", "Duel", "Siege", "Flags", "Arcade"])
 @pytest.mark.parametrize("bot", THINKERS)
 def test_no_map_holds_a_bot_up(bot, scenario):
     env = tankarena.BatchEnv(scenario, 256, maps="test", seats={"red": bot, "blue": "idle"})
-    assert (play_out(env)[0] == 1).mean() >= 0.98
+    assert (play_out(env)[0] == 1).mean() >= 0.99
 
 
 @pytest.mark.parametrize("bot", THINKERS)
@@ -73,6 +73,25 @@ def test_teammates_get_past_each_other_in_a_corridor(bot):
     )
     env.reset(seed=0)
     assert run(env, 2690)["tanks"]["points"][:, 0].min() >= (5 if bot == "sentry" else 10)
+
+
+@pytest.mark.parametrize("facing", range(4))
+@pytest.mark.parametrize("bot", THINKERS)
+def test_a_bot_goes_round_a_teammate_that_stands_in_the_door(bot, facing):
+    field = field_of(*((x, 8, "X") for x in range(16) if x not in (2, 13)))
+    env = tankarena.BatchEnv(
+        "Teams",
+        20,
+        maps=field,
+        team_sizes=(2, 1),
+        seats={"red_0": bot, "all": "idle"},
+        rules={"bonuses": False},
+    )
+    env.reset(seed=0)
+    place_all(env, 0, x=32, y=200)
+    place_all(env, 1, x=32, y=128, facing=facing)
+    place_all(env, 2, x=0, y=16)
+    assert run(env, 600)["tanks"]["team_damage"][:, 0].all()
 
 
 def test_the_sentry_stays_by_its_base_while_it_leads():

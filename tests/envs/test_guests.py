@@ -1,6 +1,7 @@
 """Users' own agents as Python classes, and bots' skills."""
 
 import copy
+import dataclasses
 import functools
 import json
 
@@ -114,6 +115,21 @@ def test_random_numbers_differ_for_each_seat_and_slot_and_repeat_after_a_restore
         env.step(np.empty((4, 0), int))
     assert len(set(log)) == 2 * 24
     assert log[24:48] == log[48:]
+
+
+def test_policies_that_compare_equal_keep_their_own_seats():
+    @dataclasses.dataclass
+    class Constant:
+        weights: np.ndarray
+
+        def __call__(self, obs):
+            return np.full(len(obs), self.weights[0])
+
+    seats = {"red": Constant(np.array([5, 5])), "blue": Constant(np.array([0, 0]))}
+    env = tankarena.BatchEnv("Duel", maps=field_of(), seats=seats)
+    env.reset(seed=0)
+    env.step(NO_ACTIONS)
+    assert [shell["owner"] for shell in env.describe()["shells"]] == ["red_0"]
 
 
 class Crasher(tankarena.Agent):
