@@ -39,9 +39,8 @@ def checked_actions(actions: Any, shape: tuple[int, ...], whose: str) -> NDArray
         raise ValueError(f"{whose} must have shape {shape}, not {array.shape}.")
     if array.dtype.kind in "iu":
         whole = np.array(array, np.int64, order="C", copy=None if array.flags.behaved else True)
-        if (
-            np.maximum.reduce(whole.view(np.uint64), None, initial=0) < ACTIONS
-        ):  # negatives turn huge
+        unsigned = whole.view(np.uint64)  # negatives turn huge
+        if not whole.size or unsigned.item(unsigned.argmax()) < ACTIONS:  # twice as quick as max
             return whole
     elif array.dtype.kind != "f":
         found = repr(actions) if array.ndim == 0 else f"{array.dtype} values"

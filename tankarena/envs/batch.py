@@ -28,6 +28,8 @@ Flags: TypeAlias = NDArray[np.bool_]
 Step: TypeAlias = tuple[Observations, NDArray[np.floating[Any]], Flags, Flags, Info]
 
 BATCH_OPTIONS = ("num_envs", "autoreset_mode", "max_episode_steps", "threads")
+# NumPy is quicker with these than with plain ints.
+_TERMINATED, _TRUNCATED = np.array(TERMINATED, np.uint8), np.array(TRUNCATED, np.uint8)
 _MODES = {spelling: mode for mode in AutoresetMode for spelling in (mode.value, mode.name.lower())}
 
 
@@ -93,8 +95,8 @@ class Batched(Interface):
             )
         observations = episodes.step(checked)
         rewards = reports["reward"].astype(self._reward_type)
-        terminated = episodes.endings & TERMINATED != 0
-        truncated = episodes.endings >= TRUNCATED
+        terminated = (episodes.endings & _TERMINATED).view(np.bool_)
+        truncated = episodes.endings >= _TRUNCATED
         finals = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and episodes.endings.any():
             finals = self._restart_finished(terminated | truncated, observations)
