@@ -46,9 +46,8 @@ def write_table(matches: pd.DataFrame, path: str | os.PathLike[str]) -> None:
         if _is_parquet(path):
             matches.to_parquet(draft, index=False)
         else:
-            names = {
-                column: matches[column].map(_as_text) for column in ("agent", "opponent", "map")
-            }
+            columns = matches.columns.intersection(["agent", "teammate", "opponent", "map"])
+            names = {column: matches[column].map(_as_text) for column in columns}
             matches.assign(**names).to_csv(draft, index=False)
 
 

@@ -36,3 +36,12 @@ def test_a_result_names_the_teammate_and_the_pool():
     assert repr(result).startswith("hunter with idle against random")
     assert "256 test maps" in repr(result)
     assert set(result.matches["teammate"]) == {"idle"}
+
+
+def test_a_teammates_name_is_no_formula_in_csv(tmp_path):
+    def mate(obs):
+        return constant(obs, 0)
+
+    mate.__name__ = "=1+1"
+    tankarena.evaluate("idle", "Teams", teammate=mate, **QUICK).save(tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().count(",'=1+1,") == 2
