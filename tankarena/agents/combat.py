@@ -4,9 +4,10 @@ from tankarena.agents.evasion import way_out
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import FIRING, UNDECIDED, drive, shoot
 from tankarena.agents.routes import NO_WAY
-from tankarena.agents.senses import bearing, shield_of, teammate_in_line
+from tankarena.agents.senses import bearing, teammate_in_line
 from tankarena.jit import inline, kernel, where
 from tankarena.sim.constants import HIT_RANGE, HULL, SHELL, SHELL_PACE, STAY
+from tankarena.sim.damage import shield_of
 from tankarena.sim.geometry import opposite, unit
 from tankarena.sim.movement import room_toward
 from tankarena.sim.rng import below, chance

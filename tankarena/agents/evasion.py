@@ -2,9 +2,10 @@
 
 from tankarena.agents.orders import FIRING, UNDECIDED, drive
 from tankarena.agents.routes import NO_WAY
-from tankarena.agents.senses import incoming_shell, shield_of
+from tankarena.agents.senses import incoming_shell
 from tankarena.jit import inline, kernel, where
 from tankarena.sim.constants import HIT_RANGE, MOVES, MUZZLE, SHELL, SHELL_PACE, STAY, TANK_PACE
+from tankarena.sim.damage import shield_of
 from tankarena.sim.geometry import ahead_and_aside, is_horizontal, opposite, unit
 from tankarena.sim.movement import room_toward
 from tankarena.sim.shells import can_fire

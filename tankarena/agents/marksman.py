@@ -5,9 +5,10 @@ from tankarena.agents.evasion import way_out
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED, drive, shoot
 from tankarena.agents.routes import NO_WAY
-from tankarena.agents.senses import bearing, shield_of, teammate_in_line, ticks_unarmed
+from tankarena.agents.senses import bearing, teammate_in_line, ticks_unarmed
 from tankarena.jit import inline, load, members, store, where
 from tankarena.sim.constants import HIT_RANGE, HULL, MAX_TANKS, SHELL, SHELL_PACE, TANK_PACE
+from tankarena.sim.damage import shield_of
 from tankarena.sim.geometry import FAR, ahead_and_aside, opposite, within
 from tankarena.sim.movement import room_toward
 from tankarena.sim.shells import can_fire

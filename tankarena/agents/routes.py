@@ -81,25 +81,27 @@ def nearest_spot(mind: Mind, cells: int) -> int:
 
 
 @inline
+def _rows_from(mind: Mind, y: int) -> Ints:
+    return abs(load(_ROWS, 0, HALF_SQUARES) - nearest_spot(mind, y))
+
+
+@inline
 def _only_spot(mind: Mind, x: int, y: int) -> Ints:
-    in_row: Mask = load(_ROWS, 0, HALF_SQUARES) == nearest_spot(mind, y)
+    in_row: Mask = _rows_from(mind, y) == 0
     return where(in_row, 1 << nearest_spot(mind, x), 0)
 
 
 @inline
 def _spots_around(mind: Mind, x: int, y: int) -> Ints:
     """Return the spots on which a hull would overlap one at a place."""
-    near: Mask = abs(load(_ROWS, 0, HALF_SQUARES) - nearest_spot(mind, y)) < 2
+    near: Mask = _rows_from(mind, y) < 2
     return where(near, 0b111 << nearest_spot(mind, x) >> 1 & _COLUMNS, 0)
 
 
 @inline
 def _spots_beside(mind: Mind, x: int, y: int) -> Ints:
     """Return the spots from which a hull touches the middle of a box of its own size."""
-    rows_off, column = (
-        abs(load(_ROWS, 0, HALF_SQUARES) - nearest_spot(mind, y)),
-        nearest_spot(mind, x),
-    )
+    rows_off, column = _rows_from(mind, y), nearest_spot(mind, x)
     flanks = 0b10001 << column >> 2 & _COLUMNS
     spots: Ints = where(rows_off == 0, flanks, where(rows_off == 2, 1 << column, 0))
     return spots

@@ -21,6 +21,7 @@ from tankarena.sim.constants import (
     UP,
 )
 from tankarena.sim.geometry import FAR, ahead_and_aside, within
+from tankarena.sim.objectives import has_solid_base
 from tankarena.sim.shells import can_harm, gap_to_hull
 from tankarena.sim.state import Battle, Tank, Tanks, TankTable
 from tankarena.sim.visibility import visible_enemies
@@ -51,18 +52,12 @@ def easiest_target(battle: Battle, tank: Tank, present: int) -> int:
     tanks = battle.tanks
     dx, dy = abs(tanks.x - tank.x), abs(tanks.y - tank.y)
     effort = dx + dy + where(dx < dy, dx, dy) + 4 * (tanks.shield + tanks.spawn_shield)
-    if battle.terms.base_armor and tank.team < battle.terms.base_count:
+    if has_solid_base(battle.terms, tank.team):
         effort += steps_to(tanks, battle.bases[tank.team].x, battle.bases[tank.team].y)
     effort = where(tanks.seat == present, effort >> 1, effort)
     after_own = tanks.seat - tank.seat & MAX_TANKS - 1  # breaks ties alike for every seat
     best = smallest(where(visible_enemies(tanks, tank), effort * MAX_TANKS + after_own, FAR))
     return where(best < FAR, best + tank.seat & MAX_TANKS - 1, NOBODY)
-
-
-@inline
-def shield_of(tank: Tank) -> int:
-    """Return the ticks for which a tank cannot be harmed."""
-    return max(tank.shield, tank.spawn_shield)
 
 
 @inline

@@ -10,6 +10,7 @@ from tankarena.jit import Mask, any_of, inline, kernel
 from tankarena.maps.terrain import FIELD
 from tankarena.sim.constants import FLAGS, NOBODY
 from tankarena.sim.geometry import within
+from tankarena.sim.objectives import has_solid_base
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank
 
@@ -50,7 +51,7 @@ def stand_watch(battle: Battle, tank: Tank, mind: Mind, farthest: int) -> int:
 def _must_stay(battle: Battle, tank: Tank, x: int, y: int) -> bool:
     """When a team goes out to attack, the one nearest to its base stays behind."""
     team: Mask = battle.tanks.team == tank.team
-    has_base = battle.terms.base_armor > 0 and tank.team < battle.terms.base_count
+    has_base = has_solid_base(battle.terms, tank.team)
     has_teammates = any_of(team & (battle.tanks.seat != tank.seat))
     return has_base and has_teammates and nearest_of(battle.tanks, team, x, y) == tank.seat
 

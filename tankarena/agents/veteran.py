@@ -13,7 +13,6 @@ from tankarena.agents.senses import (
     incoming_shell,
     is_near,
     nearest_of,
-    shield_of,
     steps_to,
     tanks_in_sight,
 )
@@ -30,6 +29,7 @@ from tankarena.sim.constants import (
     SHELL_PACE,
     SHIELD,
 )
+from tankarena.sim.damage import shield_of
 from tankarena.sim.geometry import ahead_and_aside, unit
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank

@@ -68,9 +68,8 @@ class Scenario:
         lineup = self.lineup if team_sizes is None else self._lineup_of(team_sizes)
         in_force = self.rules if rules is None else self.rules.overridden_by(rules)
         for name, objectives in _RULES_OF_SOME.items():
-            if self.objective not in objectives and getattr(in_force, name) != getattr(
-                Rules(), name
-            ):
+            is_set = getattr(in_force, name) != Rules.model_fields[name].default
+            if is_set and self.objective not in objectives:
                 raise ValueError(f"rules: {name} has no meaning in {self.name}.")
         if self.objective == ARCADE and any(key.startswith("blue") for key in in_force.tanks):
             raise ValueError(f"rules: In {self.name}, blue's classes come from wave, not tanks.")

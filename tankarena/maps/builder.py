@@ -8,6 +8,7 @@ from typing import Any, Self, get_args
 
 import numpy as np
 
+from tankarena.art.images import enlarged
 from tankarena.checks import choose
 from tankarena.maps import shapes
 from tankarena.maps.map import Map
@@ -21,7 +22,6 @@ from tankarena.maps.terrain import (
     SQUARES,
     Grid,
     Mask,
-    enlarged,
     to_kinds,
     to_rows,
 )

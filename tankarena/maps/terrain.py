@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.art.images import enlarged
+
 # Lengths in cells.
 PIECE = 4
 HALF_SQUARE = 8
@@ -37,11 +39,6 @@ def to_kinds(rows: Sequence[str]) -> Grid:
     return np.frombuffer(kinds, np.uint8).reshape(len(rows), -1)
 
 
-def enlarged(kinds: Grid, scale: int) -> Grid:
-    """Return a copy in which each entry has become `scale` by `scale` of them."""
-    return kinds.repeat(scale, axis=1).repeat(scale, axis=0) if scale > 1 else kinds.copy()
-
-
 def to_grid(rows: Sequence[str]) -> Grid:
     """Turn rows of glyphs, for squares or half-squares, into a grid."""
     return enlarged(to_kinds(rows), HALF_SQUARES // len(rows))
@@ -50,6 +47,10 @@ def to_grid(rows: Sequence[str]) -> Grid:
 def to_rows(grid: Grid) -> list[str]:
     """Turn a grid into rows of glyphs: for whole squares, if that loses nothing."""
     squares = grid[::2, ::2]
-    kinds = squares if np.array_equal(enlarged(squares, 2), grid) else grid
+    return to_glyphs(squares if np.array_equal(enlarged(squares, 2), grid) else grid)
+
+
+def to_glyphs(kinds: Grid) -> list[str]:
+    """Turn a square array of kinds into rows with a glyph for each."""
     glyphs, side = kinds.tobytes().translate(_TO_GLYPHS).decode(), len(kinds)
     return [glyphs[start : start + side] for start in range(0, len(glyphs), side)]

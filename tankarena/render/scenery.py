@@ -38,7 +38,7 @@ def scenery_for(kinds: bytes) -> NDArray[Any]:
         _look_up(words, art.reshape(-1), colours)
     _look_up(scenery.rubble, landscape.razed().reshape(-1), colours)
     _look_up(scenery.leaves, landscape.leaves.reshape(-1), cover)
-    built = np.isin(grid, STOPS_SHELLS).repeat(2, axis=0).repeat(2, axis=1)
+    built = np.isin(enlarged(grid, 2), STOPS_SHELLS)
     scenery.built[:] = np.packbits(built, bitorder="little").view("<u8")
     return array
 

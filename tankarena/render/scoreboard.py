@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tankarena.sim.constants import BLUE, FLAGS, KILLS, RED, TICKS_PER_SECOND
 from tankarena.sim.lineup import Lineup
+from tankarena.sim.objectives import is_mission
 from tankarena.sim.state import Battle
 
 
@@ -47,11 +48,12 @@ def read_scoreboard(battle: Battle, lineup: Lineup) -> Scoreboard:
     leaders = [teams.index(team) for team in range(teams[-1] + 1)]  # teammates share a tally
     minutes, seconds = divmod(-(min(battle.tick - terms.duration, 0) // TICKS_PER_SECOND), 60)
     clock = f"{minutes}:{seconds:02}"
-    standings = _mission(battle) if terms.quota else _contest(battle, leaders)
+    mission = is_mission(terms)
+    standings = _mission(battle) if mission else _contest(battle, leaders)
     if not battle.over:
         return Scoreboard(clock, standings)
     winner = next((teams[seat] for seat in leaders if battle.tanks[seat].result == 1), None)
-    return Scoreboard(clock, standings, True, winner, _cause(battle, winner) if terms.quota else "")
+    return Scoreboard(clock, standings, True, winner, _cause(battle, winner) if mission else "")
 
 
 def _contest(battle: Battle, leaders: list[int]) -> tuple[Standing, ...]:

@@ -11,7 +11,7 @@ from tankarena.sim.constants import BONUS_KINDS, FLAG_WAIT, NEVER, NO_BONUS, NOB
 from tankarena.sim.lineup import Lineup
 from tankarena.sim.objectives import is_foe
 from tankarena.sim.state import Battle, Tank
-from tankarena.sim.terrain import standing_pieces
+from tankarena.sim.terrain import pieces_by_half_square
 
 Tiles = list[list[Tile]]  # indexed [y][x], in half-squares
 
@@ -49,8 +49,8 @@ def draw_text(battle: Battle, lineup: Lineup) -> str:
 
 
 def _terrain(battle: Battle) -> Tiles:
-    standing = standing_pieces(battle.terrain).reshape(HALF_SQUARES, 2, HALF_SQUARES, 2)
-    rows = zip(battle.terrain.kinds.tolist(), standing.sum(axis=(1, 3)).tolist(), strict=True)
+    standing = pieces_by_half_square(battle.terrain)
+    rows = zip(battle.terrain.kinds.tolist(), standing.tolist(), strict=True)
     return [list(map(_terrain_tile, kinds, pieces)) for kinds, pieces in rows]
 
 

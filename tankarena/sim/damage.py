@@ -1,10 +1,19 @@
 """Hits on tanks and bases, and the destruction of tanks."""
 
-from tankarena.jit import inline, kernel, members, where
+from typing import Any
+
+from tankarena.jit import N, inline, kernel, maximum, members, where
 from tankarena.sim.constants import FLAGS, NO_BONUS, SIEGE
 from tankarena.sim.objectives import is_foe, score
 from tankarena.sim.rng import chance
-from tankarena.sim.state import Battle, Shell
+from tankarena.sim.state import Battle, Shell, TankTable
+
+
+@inline
+def shield_of(tank: TankTable[N, Any]) -> N:
+    """Return the ticks for which a tank, or each, cannot be harmed."""
+    ticks: N = maximum(tank.shield, tank.spawn_shield)
+    return ticks
 
 
 @kernel
@@ -12,7 +21,7 @@ def take_hit(battle: Battle, target: int, shell: Shell) -> None:
     """Apply a shell's damage. The tank stays on the field until `destroy_tanks`."""
     tank = battle.tanks[target]
     from_enemy = shell.team != tank.team
-    if tank.shield or tank.spawn_shield or not (from_enemy or battle.terms.friendly_fire):
+    if shield_of(tank) or not (from_enemy or battle.terms.friendly_fire):
         return
     if chance(battle.rng, tank.ricochet):
         return

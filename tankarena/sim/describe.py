@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from tankarena.jit import members
-from tankarena.maps.terrain import GLYPHS, GROUND, HALF_SQUARES, STOPS_SHELLS
+from tankarena.maps.terrain import GROUND, STOPS_SHELLS, to_glyphs
 from tankarena.sim.constants import ARCADE, BONUS_KINDS, FACINGS, NO_BONUS, NOBODY
+from tankarena.sim.damage import shield_of
 from tankarena.sim.equipment import class_name
 from tankarena.sim.lineup import Lineup, Seat
 from tankarena.sim.movement import room_toward
 from tankarena.sim.objectives import is_foe
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Bonus, Flag, Shell, Tank
-from tankarena.sim.terrain import destructible_pieces, standing_pieces
+from tankarena.sim.terrain import destructible_pieces, pieces_by_half_square
 
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
@@ -66,11 +67,8 @@ def view_of(battle: Battle, lineup: Lineup, seat: int) -> dict[str, Any]:
 def _terrain(battle: Battle) -> list[str]:
     """Return a glyph for each half-square: brick or steel while any piece of it stands."""
     kinds = battle.terrain.kinds
-    standing = standing_pieces(battle.terrain).reshape(HALF_SQUARES, 2, HALF_SQUARES, 2)
-    fallen = np.isin(kinds, STOPS_SHELLS) & ~standing.any(axis=(1, 3))
-    return [
-        "".join(GLYPHS[kind] for kind in row) for row in np.where(fallen, GROUND, kinds).tolist()
-    ]
+    fallen = np.isin(kinds, STOPS_SHELLS) & (pieces_by_half_square(battle.terrain) == 0)
+    return to_glyphs(np.where(fallen, GROUND, kinds))
 
 
 def _team(battle: Battle, name: str, member: Tank) -> dict[str, Any]:
@@ -98,7 +96,7 @@ def _tank(battle: Battle, seat: Seat, tank: Tank) -> dict[str, Any]:
         "held": BONUS_KINDS[tank.held] if tank.held != NO_BONUS else None,
         "reload": tank.reload,
         "respawn": tank.respawn,
-        "shield": max(tank.shield, tank.spawn_shield),
+        "shield": int(shield_of(tank)),
         "flight": tank.flight,
         "haste": tank.haste,
         "frozen": tank.frozen,

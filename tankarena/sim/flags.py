@@ -31,7 +31,7 @@ def play_flags(battle: Battle) -> None:
 
 
 @inline
-def tanks_on(battle: Battle, flag: Flag) -> Mask:
+def _tanks_on(battle: Battle, flag: Flag) -> Mask:
     """Tell which living tanks overlap a flag."""
     tanks = battle.tanks
     on_it: Mask = within(tanks.x - flag.x, tanks.y - flag.y, HULL)
@@ -58,7 +58,7 @@ def _follow(battle: Battle, row: int, carrier: Tank) -> None:
 def _lie(battle: Battle, row: int) -> None:
     """Count a lone tank's wait on a flag or, with no tank on it, a dropped flag's time."""
     flag = battle.flags[row]
-    present = bits_of(tanks_on(battle, flag))
+    present = bits_of(_tanks_on(battle, flag))
     if flag.taker != NOBODY and not present >> flag.taker & 1:
         flag.taker, flag.waited = NOBODY, 0
     if not present:

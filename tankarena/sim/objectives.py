@@ -32,6 +32,12 @@ def is_foe(terms: Terms, tank: TankTable[N, B]) -> Any:
     return (tank.team == BLUE) & is_mission(terms)
 
 
+@inline
+def has_solid_base(terms: Terms, team: int) -> bool:
+    """Tell whether a team has a base that can fall."""
+    return terms.base_armor > 0 and team < terms.base_count
+
+
 @kernel
 def score(battle: Battle, team: int, points: int, at_cost_of: Mask) -> None:
     """Give a team points, which count as lost for some other tanks."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.art.images import enlarged
 from tankarena.jit import (
     N,
     as_word,
@@ -26,6 +27,7 @@ from tankarena.maps.terrain import (
     BUSH,
     GROUND,
     HALF_SQUARE,
+    HALF_SQUARES,
     ICE,
     KINDS,
     PIECE,
@@ -97,9 +99,15 @@ def standing_pieces(terrain: Terrain) -> NDArray[np.bool_]:
     return (terrain.solid[1, :, None] >> np.arange(PIECES, dtype=Word) & _ONE).astype(bool)
 
 
+def pieces_by_half_square(terrain: Terrain) -> NDArray[np.int64]:
+    """Count the `standing_pieces` in each half-square, from 0 to 4, indexed [y, x]."""
+    pieces = standing_pieces(terrain).reshape(HALF_SQUARES, 2, HALF_SQUARES, 2)
+    return np.asarray(pieces.sum(axis=(1, 3)))
+
+
 def destructible_pieces(terrain: Terrain) -> NDArray[np.int64]:
     """Count the brick and steel pieces still standing in each square, indexed [y, x]."""
-    breakable = (terrain.kinds != WALL).repeat(2, axis=0).repeat(2, axis=1)
+    breakable = enlarged(terrain.kinds, 2) != WALL
     pieces = (standing_pieces(terrain) & breakable).reshape(SQUARES, 4, SQUARES, 4)
     return np.asarray(pieces.sum(axis=(1, 3)))
 

@@ -34,12 +34,22 @@ from tankarena.sim.constants import (
     SHIELD,
     STAR,
 )
+from tankarena.sim.damage import shield_of
 from tankarena.sim.geometry import unit
 from tankarena.sim.objectives import standing
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Shells, Tanks
 
 Origin: TypeAlias = tuple[Ints, Ints, Ints]  # each viewer's x, y and sign
+
+
+@inline
+def ranked(lowest: tuple[Ints, Ints, Ints], entry: Ints) -> tuple[Ints, Ints, Ints]:
+    """Put an entry in its place among each viewer's three lowest so far."""
+    first, second, third = lowest
+    first, entry = minimum(first, entry), maximum(first, entry)
+    second, entry = minimum(second, entry), maximum(second, entry)
+    return first, second, minimum(third, entry)
 
 
 @inline
@@ -52,7 +62,7 @@ def _fill_condition(
     seen.armor = where(shown, tanks.armor[seats], 0)
     seen.stars = where(shown, tanks.stars[seats], 0)
     seen.reload = where(shown, tanks.reload[seats], 0)
-    shield = minimum(maximum(tanks.shield, tanks.spawn_shield), SHIELD_SHOWN)
+    shield = minimum(shield_of(tanks), SHIELD_SHOWN)
     seen.shield = where(shown, shield[seats], 0)
     seen.flight = where(shown, tanks.flight[seats], 0)
     seen.haste = where(shown, tanks.haste[seats], 0)

@@ -1,8 +1,8 @@
 """Shows each viewer the bases and the flags."""
 
-from tankarena.envs.observations.fill import Origin
+from tankarena.envs.observations.fill import Origin, ranked
 from tankarena.envs.observations.sheet import NEAREST_FLAGS, SeenBase, SeenFlag, Sheet, SightedBase
-from tankarena.jit import Ints, Mask, each, inline, kernel, maximum, minimum, where
+from tankarena.jit import Ints, Mask, each, inline, kernel, where
 from tankarena.maps.schema import MAX_FLAGS
 from tankarena.maps.terrain import FIELD
 from tankarena.sim.constants import BLUE, FLAGS, HIT_RANGE, HULL, MAX_TANKS, NOBODY, RED
@@ -52,15 +52,13 @@ def _take_aim(seen: SightedBase[Ints, Mask], sheet: Sheet, battle: Battle, sign:
 def _fill_nearest_flags(sheet: Sheet, battle: Battle, sign: Ints) -> None:
     """Order them by distance, and then by place as the viewer sees it, so that no side differs."""
     tanks, flags = battle.tanks, battle.flags
-    first = second = third = sign * 0 + _NO_FLAG
+    none = sign * 0 + _NO_FLAG
+    nearest = none, none, none
     for row in each(battle.sites.flag_count):
         dx, dy = (flags[row].x - tanks.x) * sign, (flags[row].y - tanks.y) * sign
         place = ((abs(dx) + abs(dy)) * 2 * FIELD + dx + FIELD) * 2 + (dy > 0)
         entry = (place * 2 + (tanks.seat != flags[row].carrier)) * MAX_FLAGS + row
-        first, entry = minimum(first, entry), maximum(first, entry)
-        second, entry = minimum(second, entry), maximum(second, entry)
-        third = minimum(third, entry)
-    nearest = first, second, third
+        nearest = ranked(nearest, entry)
     for nth in range(NEAREST_FLAGS):
         rows, shown = nearest[nth] & MAX_FLAGS - 1, nearest[nth] < _NO_FLAG
         fill_flag(sheet.flags[nth], battle, rows, shown, tanks.hidden, (tanks.x, tanks.y, sign))

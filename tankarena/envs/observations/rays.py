@@ -8,7 +8,7 @@ its distance in the high bits. The minimum then carries the rest along.
 
 from typing import Any, TypeAlias
 
-from tankarena.envs.observations.fill import fill_shell
+from tankarena.envs.observations.fill import fill_shell, ranked
 from tankarena.envs.observations.sheet import NEAREST_SHELLS, Ray, SeenShell, Sheet
 from tankarena.jit import (
     Ints,
@@ -135,9 +135,7 @@ def watch_shells(sheet: Sheet, battle: Battle, sign: Ints, only_viewer: int) -> 
         coming = can_harm(battle, shell, tanks) & (ahead > -HIT_RANGE)
 
         entry = where(coming, (abs(dx) + abs(dy)) * MAX_SHELLS + row, _NOTHING)
-        first, entry = minimum(first, entry), maximum(first, entry)
-        second, entry = minimum(second, entry), maximum(second, entry)
-        third = minimum(third, entry)
+        first, second, third = ranked((first, second, third), entry)
 
         aside, gap = where(is_horizontal(source), dy, dx) * sign, maximum(ahead - HIT_RANGE, 0)
         on_target = coming & (abs(aside) < HIT_RANGE) & (gap <= shell.room)
