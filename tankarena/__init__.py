@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from tankarena.agents import BOTS, Bot
+from tankarena.agents.network import Network
 from tankarena.envs.aec import AECTankEnv
 from tankarena.envs.agent import Agent, action
 from tankarena.envs.batch import BatchEnv
@@ -31,6 +32,7 @@ __all__ = [
     "Map",
     "MapBuilder",
     "MapError",
+    "Network",
     "Rules",
     "Scenario",
     "Snapshot",

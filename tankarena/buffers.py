@@ -25,6 +25,19 @@ def array_maker(shape: tuple[int, ...], dtype: type[Scalar]) -> Callable[[], NDA
     return _Recycler(shape, dtype)
 
 
+def checked_buffer(out: object, shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
+    """Return a caller's own array, provided that a kernel can write into it."""
+    if not isinstance(out, np.ndarray):
+        raise ValueError(
+            f"out must be a NumPy array, not a {type(out).__name__}. Of a tensor, give .numpy()."
+        )
+    if (out.shape, out.dtype) != (shape, dtype):
+        raise ValueError(f"out must be {np.dtype(dtype)} {shape}, not {out.dtype} {out.shape}.")
+    if not out.flags.carray:
+        raise ValueError("out must be writable, aligned and contiguous in C order.")
+    return np.asarray(out)
+
+
 class _Recycler:
     def __init__(self, shape: tuple[int, ...], dtype: type[np.generic]) -> None:
         self._shape, self._dtype = shape, dtype

@@ -43,6 +43,20 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
     raise ValueError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
 
 
+def fraction(what: str, value: object) -> float:
+    """Return `value` as a float, provided that it is a number from 0 to 1."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and 0 <= float(value) <= 1:
+        return float(value)
+    raise ValueError(f"{what} must be a number from 0 to 1, not {value!r:.60}.")
+
+
+def flag(what: str, value: object) -> bool:
+    """Return `value`, provided that it is True or False."""
+    if isinstance(value, bool):
+        return value
+    raise ValueError(f"{what} must be True or False, not {value!r:.60}.")
+
+
 class Model(pydantic.BaseModel):
     """Immutable, validated data that refuses unknown keys."""
 

@@ -61,9 +61,9 @@ def footwork(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> int:
     in_reach = ahead <= FIGHTING_RANGE and abs(aside) <= STALKING_OFFSET
     if not (in_reach and _has_clear_line(battle, tank, facing, ahead)):
         return UNDECIDED
-    vulnerable, enemy_wait = is_vulnerable(enemy, ahead), ticks_unarmed(battle, enemy)
+    vulnerable, enemy_wait = is_vulnerable(enemy, ahead), ticks_unarmed(battle, enemy, tank)
     if not (can_fire(tank) and vulnerable):
-        outgunned = enemy_wait <= ticks_unarmed(battle, tank) or not vulnerable
+        outgunned = enemy_wait <= ticks_unarmed(battle, tank, tank) or not vulnerable
         side, _ = way_out(tank, facing, -aside, HIT_RANGE)
         return drive(side) if outgunned and abs(aside) < HIT_RANGE and side != NO_WAY else UNDECIDED
     if enemy_wait or shield_of(tank) > LONGEST_LEAD:

@@ -1,10 +1,9 @@
 """The bots' names, and how one is chosen."""
 
-import numbers
 from dataclasses import dataclass
 from typing import Self
 
-from tankarena.checks import choose
+from tankarena.checks import choose, fraction
 
 VERSION = 1  # rises when, after a release, any bot plays differently
 
@@ -21,13 +20,7 @@ class Bot:
 
     def __post_init__(self) -> None:
         choose("bot", self.name, dict.fromkeys(BOTS))
-        skill: object = self.skill
-        if (
-            isinstance(skill, bool)
-            or not isinstance(skill, numbers.Real)
-            or not 0 <= self.skill <= 1
-        ):
-            raise ValueError(f"A bot's skill is a number from 0 to 1, not {skill!r:.60}.")
+        fraction("A bot's skill", self.skill)
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -24,7 +24,7 @@ from tankarena.sim.geometry import FAR, ahead_and_aside, within
 from tankarena.sim.objectives import has_solid_base
 from tankarena.sim.shells import can_harm, gap_to_hull
 from tankarena.sim.state import Battle, Tank, Tanks, TankTable
-from tankarena.sim.visibility import visible_enemies
+from tankarena.sim.visibility import sees_shell, sees_tank, visible_enemies
 
 _ROWS = np.arange(MAX_SHELLS, dtype=np.int32)
 
@@ -73,7 +73,7 @@ def shells_near(battle: Battle, tank: Tank, reach: int) -> bool:
     """Tell whether any hostile shell is within `reach` on both axes."""
     shells = battle.shells
     near = within(shells.x - MUZZLE - tank.x, shells.y - MUZZLE - tank.y, reach)
-    return any_of(near & shells.live & can_harm(battle, shells, tank))
+    return any_of(near & sees_shell(battle.terms, tank, shells) & can_harm(battle, shells, tank))
 
 
 @inline
@@ -84,7 +84,7 @@ def incoming_shell(battle: Battle, tank: Tank, x: int, y: int, reaction: int) ->
     """
     shells = battle.shells
     gap = gap_to_hull(shells.facing, x - shells.x, y - shells.y)
-    noticed = shells.live & (shells.fired_at + reaction <= battle.tick)
+    noticed = sees_shell(battle.terms, tank, shells) & (shells.fired_at + reaction <= battle.tick)
     coming = noticed & can_harm(battle, shells, tank) & (gap <= shells.room)
     if not any_of(coming):
         return 0, FAR
@@ -108,12 +108,13 @@ def bearing(tank: Tank, x: int, y: int, on_a_tie: int) -> tuple[int, int, int]:
 
 
 @inline
-def ticks_unarmed(battle: Battle, tank: Tank) -> int:
-    """Return the ticks until a tank can fire: it must reload, and may have to wait for a shell."""
+def ticks_unarmed(battle: Battle, tank: Tank, viewer: Tank) -> int:
+    """Return the ticks until a tank has reloaded, and a shell that `viewer` sees has landed."""
     if tank.shells <= (tank.stars >= TWO_SHELL_STARS):
         return tank.reload
     shells = battle.shells
-    room = smallest(where(shells.live & (shells.owner == tank.seat), shells.room, FAR))
+    flying = sees_shell(battle.terms, viewer, shells) & (shells.owner == tank.seat)
+    room = smallest(where(flying, shells.room, FAR)) if any_of(flying) else 0
     return max(tank.reload, room // SHELL_PACE + 1)
 
 
@@ -123,15 +124,8 @@ def tank_ahead(battle: Battle, tank: Tank) -> int:
     tanks = battle.tanks
     ahead, aside = ahead_and_aside(tank.facing, tanks.x - tank.x, tanks.y - tank.y)
     in_the_way = (ahead >= HULL) & (ahead < HULL + 2 * TANK_PACE) & (abs(aside) < HULL)
-    seats = bits_of(in_the_way & tanks_in_sight(tanks, tank))
+    seats = bits_of(in_the_way & sees_tank(tank, tanks.seat))
     return trailing_zeros(seats) if seats else NOBODY
-
-
-@inline
-def tanks_in_sight(tanks: Tanks, viewer: Tank) -> Mask:
-    """Tell which tanks `viewer` can see, itself included."""
-    own_team: Mask = tanks.team == viewer.team
-    return visible_enemies(tanks, viewer) | own_team & tanks.alive
 
 
 @inline

@@ -8,14 +8,7 @@ from tankarena.agents.marksman import footwork, sure_shot
 from tankarena.agents.mind import Mind
 from tankarena.agents.orders import UNDECIDED
 from tankarena.agents.posts import choose_post, keep_post, time_is_on_its_side
-from tankarena.agents.senses import (
-    bearing,
-    incoming_shell,
-    is_near,
-    nearest_of,
-    steps_to,
-    tanks_in_sight,
-)
+from tankarena.agents.senses import bearing, incoming_shell, is_near, nearest_of, steps_to
 from tankarena.jit import any_of, inline, kernel, where
 from tankarena.maps.terrain import HALF_SQUARE
 from tankarena.sim.bonuses import CLASS_COUNT, can_take
@@ -34,6 +27,7 @@ from tankarena.sim.geometry import ahead_and_aside, unit
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.terrain import hull_fits
+from tankarena.sim.visibility import sees_tank
 
 # In cells.
 BONUS_DETOUR = 128  # it goes this far for a bonus, and any distance for a point
@@ -109,7 +103,7 @@ def _go_for_flank(battle: Battle, tank: Tank, enemy: Tank, mind: Mind) -> bool:
 def _go_for_bonus(battle: Battle, tank: Tank, mind: Mind) -> bool:
     """Head for a bonus that is of use, if no other tank in sight is nearer to it."""
     tanks = battle.tanks
-    in_sight = tanks_in_sight(tanks, tank)
+    in_sight = sees_tank(tank, tanks.seat)
     for bonus_class in range(CLASS_COUNT):
         bonus = battle.bonuses[bonus_class]
         useless = bonus.kind == NO_BONUS or (bonus.kind == REPAIR and tank.armor == tank.full_armor)

@@ -6,15 +6,18 @@ import sys
 from pathlib import Path
 
 from tankarena.agents import BOTS
-from tankarena.envs.seats import Driver, checked_driver
+from tankarena.envs.drivers import Driver, checked_driver, is_network_file
 
-AGENT_HELP = f"{', '.join(BOTS)}, a skill as in hunter@0.5, or your own as module:name"
+AGENT_HELP = (
+    f"{', '.join(BOTS)}, a skill as in hunter@0.5, learned, a network's .npz file, "
+    "or your own as module:name"
+)
 
 
 def load_agent(text: str) -> Driver:
-    """Return a bot, or import `module:name`, looking in the current folder first."""
+    """Return a bot or a network, or import `module:name`, looking in the current folder first."""
     module, colon, name = text.rpartition(":")
-    if not colon:
+    if not colon or is_network_file(text):
         return checked_driver(text)
     if module.endswith(".py") or not all(p.isidentifier() for p in f"{module}.{name}".split(".")):
         raise ValueError(f"An agent in mine.py is given as mine:name, not as {text!r}.")

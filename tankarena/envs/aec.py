@@ -28,6 +28,7 @@ _TURN = (
 _SHARED = frozenset({
     "describe", "events", "action_masks", "rules", "observation_spaces", "action_spaces",
     "feature_layout", "state_layout", "reward_weights", "set_maps", "set_skill",
+    "channels", "pool_names", "set_pool",
 })  # fmt: skip
 
 
@@ -42,7 +43,7 @@ class TurnSnapshot:
 
 
 class AECTankEnv(AECEnv):  # type: ignore[misc]
-    """`ParallelTankEnv` with the agents taking turns. A tick is played after the last."""
+    """`ParallelTankEnv` with the agents taking turns. A step is played after the last."""
 
     agent_selection: str
     terminations: dict[str, bool]
@@ -102,8 +103,8 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
             self._cumulative_rewards[agent] = 0.0
             self.rewards = dict.fromkeys(self.agents, 0.0)
 
-    def observe(self, agent: str) -> NDArray[np.float32]:
-        """Return what an agent saw after the last tick."""
+    def observe(self, agent: str) -> NDArray[Any]:
+        """Return what an agent saw after the last step."""
         self.observation_space(agent)
         self._parallel._episodes.require_start()
         return self._seen[agent].copy()

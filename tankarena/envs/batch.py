@@ -12,10 +12,11 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from tankarena.buffers import checked_buffer
 from tankarena.checks import choose
 from tankarena.envs.actions import checked_actions
-from tankarena.envs.episodes import Observations
-from tankarena.envs.interface import METADATA, Frames, Interface
+from tankarena.envs.interface import Frames, Interface
+from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import Options, Setup, reset_option, set_up
 from tankarena.envs.plan import TERMINATED, TRUNCATED
 from tankarena.envs.scenarios import Scenario
@@ -27,7 +28,7 @@ Info: TypeAlias = dict[str, Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Step: TypeAlias = tuple[Observations, NDArray[np.floating[Any]], Flags, Flags, Info]
 
-BATCH_OPTIONS = ("num_envs", "autoreset_mode", "max_episode_steps", "threads")
+BATCH_OPTIONS = ("num_envs", "autoreset_mode", "max_episode_steps", "threads", "stagger")
 # NumPy is quicker with these than with plain ints.
 _TERMINATED, _TRUNCATED = np.array(TERMINATED, np.uint8), np.array(TRUNCATED, np.uint8)
 _MODES = {spelling: mode for mode in AutoresetMode for spelling in (mode.value, mode.name.lower())}
@@ -45,15 +46,16 @@ class Batched(Interface):
         autoreset_mode: AutoresetMode | str,
         max_episode_steps: int | None,
         threads: int,
+        stagger: bool,
     ) -> None:
-        super().__init__(setup, num_envs, threads)
+        super().__init__(setup, num_envs, threads, stagger)
         self._episodes.limit_steps("max_episode_steps", max_episode_steps)
         self.num_envs = self._episodes.count
         self.autoreset_mode = choose(
             "autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), _MODES
         )
-        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
-        self.single_observation_space: Space[Any] = self.feature_layout.space()
+        self.metadata["autoreset_mode"] = self.autoreset_mode
+        self.single_observation_space: Space[Any] = self._episodes.observer.space()
         self.single_action_space: Space[Any] = Discrete(ACTIONS)
 
     @functools.cached_property
@@ -70,20 +72,25 @@ class Batched(Interface):
         return functools.reduce(batch_space, self._reports.shape[::-1], single)
 
     def reset(
-        self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
+        self,
+        *,
+        seed: Seeds = None,
+        options: Mapping[str, Any] | None = None,
+        out: Observations | None = None,
     ) -> tuple[Observations, Info]:
         """Begin new episodes: everywhere, or where `options["reset_mask"]` is true.
 
         An int seed `s` gives slot `i` the seed `s + i`. `options["maps"]` is as `set_maps`, for the
-        slots that are reset.
+        slots that are reset. `out` is as for `step`.
         """
         chosen = self._checked_mask(reset_option(options, "reset_mask"))
         indices = None if chosen is None else np.flatnonzero(chosen)
-        observations = self._episodes.reset(self._seed_list(seed), options, indices)
-        return self._shaped(observations), self._info(chosen)
+        buffer = None if out is None else self._checked_out(out)
+        observations = self._episodes.reset(self._seed_list(seed), options, indices, buffer)
+        return self._shaped(observations) if out is None else out, self._info(chosen)
 
-    def step(self, actions: ArrayLike) -> Step:
-        """Play one tick in every battle."""
+    def step(self, actions: ArrayLike, *, out: Observations | None = None) -> Step:
+        """Play one step in every battle. The observations go into `out`, if it is given."""
         episodes = self._episodes
         episodes.require_start()
         reports = self._reports
@@ -93,14 +100,15 @@ class Batched(Interface):
                 f"The episode in slot {np.flatnonzero(episodes.endings)[0]} has ended. "
                 'Call reset(options={"reset_mask": terminated | truncated}) first.'
             )
-        observations = episodes.step(checked)
+        observations = episodes.step(checked, None if out is None else self._checked_out(out))
         rewards = reports["reward"].astype(self._reward_type)
         terminated = (episodes.endings & _TERMINATED).view(np.bool_)
         truncated = episodes.endings >= _TRUNCATED
         finals = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and episodes.endings.any():
             finals = self._restart_finished(terminated | truncated, observations)
-        return self._shaped(observations), rewards, terminated, truncated, self._info() | finals
+        seen = self._shaped(observations) if out is None else out
+        return seen, rewards, terminated, truncated, self._info() | finals
 
     def restore(self, saved: Snapshot) -> tuple[Observations, Info]:
         """Go back to a snapshot, and return what is seen there."""
@@ -123,7 +131,7 @@ class Batched(Interface):
         return self._shaped(self._episodes.action_masks())
 
     def events(self) -> dict[str, NDArray[np.int32]]:
-        """Return the last tick's event counts, shaped like rewards."""
+        """Return the last step's event counts, shaped like rewards."""
         return {name: self._shaped(counts) for name, counts in self._episodes.events().items()}
 
     @property
@@ -136,11 +144,22 @@ class Batched(Interface):
 
     def _info(self, valid: Flags | None = None) -> Info:
         reports = self._reports
-        return {
+        info = {
             "alive": reports["alive"].copy(),
             "score": reports["score"].astype(np.int64),
             "result": reports["result"].astype(np.int64),
         }
+        if self._has_pools:
+            for role, drawn in self._episodes.cast.numbers().items():
+                info[role] = np.empty_like(info["score"])
+                info[role].T[...] = drawn
+        return info
+
+    def _checked_out(self, out: object) -> Observations:
+        """Check a caller's buffer, and view it by battle and seat."""
+        observer = self._episodes.observer
+        shape = self._reports.shape + observer.shape[2:]
+        return checked_buffer(out, shape, observer.dtype).reshape(observer.shape)
 
     def _restart_finished(self, finished: Flags, observations: Observations) -> Info:
         chosen = np.flatnonzero(finished)
@@ -179,7 +198,7 @@ class Batched(Interface):
 class BatchEnv(Batched):
     """Many battles at once, with every seat that is not given away in one array.
 
-    Observations are (num_envs, seats, features). Actions, rewards and each info entry are
+    Observations are (num_envs, seats, ...). Actions, rewards and each info entry are
     (num_envs, seats), and `terminated` and `truncated` are (num_envs,).
 
     Attributes:
@@ -196,10 +215,11 @@ class BatchEnv(Batched):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
         threads: int = 1,
+        stagger: bool = False,
         **options: Unpack[Options],
     ) -> None:
         setup = set_up(scenario, options, also=BATCH_OPTIONS)
-        super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads)
+        super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads, stagger)
         self.agents = setup.agents
 
     @property

@@ -1,26 +1,26 @@
 """A batch of slots, each playing one episode after another. Every interface reshapes this."""
 
-import contextlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
-from tankarena.agents import Bot, Mind
+from tankarena.agents import Mind
 from tankarena.buffers import array_maker
-from tankarena.checks import MAX_SEED, whole_number
+from tankarena.checks import MAX_SEED, flag, whole_number
 from tankarena.envs import loop
 from tankarena.envs.actions import MASKS
 from tankarena.envs.atlas import Atlas
-from tankarena.envs.guests import seat_guests
-from tankarena.envs.observations.features import feature_layout, set_viewers
+from tankarena.envs.cast import Cast
+from tankarena.envs.observations.features import feature_layout
 from tankarena.envs.observations.global_state import state_layout
+from tankarena.envs.observations.observer import Observations, Observer
 from tankarena.envs.options import Setup, reset_option
-from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_bots, set_plan
-from tankarena.envs.rewards import Events, call_reward_function
+from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_seating, set_weights
+from tankarena.envs.rewards import Events, RewardFunction, call_reward_function
 from tankarena.envs.scenarios import Scenario
 from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
 from tankarena.envs.workers import MAX_THREADS, share_out
@@ -32,58 +32,59 @@ from tankarena.sim.state import EVENTS
 
 MAX_BATTLES = 1 << 18
 
-Observations = NDArray[np.float32]  # (battles, the caller's seats, features)
-
 
 class Episodes:
     """Owns the state of `count` battles, and runs the compiled loop on it.
 
     Attributes:
+        rules: All that settles how a battle is played, as JSON.
         reports: A `Report` for each battle and each of the caller's seats, as of the last call.
         endings: For each battle, RUNNING or the bits TERMINATED and TRUNCATED.
+        active: The slots that a step plays. The others rest; at first there are none.
         started: Whether there has been a reset or a restore.
     """
 
-    def __init__(self, setup: Setup, count: int, threads: int = 1) -> None:
+    def __init__(self, setup: Setup, count: int, threads: int = 1, stagger: bool = False) -> None:
         self.setup, self.lineup = setup, setup.scenario.lineup
         self.count = count = whole_number("num_envs", count, 1, MAX_BATTLES)
         self._threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._seats = setup.caller_seats
-        self._bots = {seat: bot for seat, bot in enumerate(setup.drivers) if isinstance(bot, Bot)}
-        self._rules = _rules_as_json(setup.scenario)
+        self.rules = _rules_as_json(setup.scenario)
 
         self._plans = Plan.zeros(1)
-        self._plan = typed(self._plans, Plan)[0]
-        opening = self._plan.opening
-        prepare_opening(opening, self.lineup, setup.scenario.rules, setup.scenario.objective)
-        terms = opening.terms
-        self.feature_layout = feature_layout(self.lineup, terms)
-        self.state_layout = state_layout(self.lineup, terms)
-        self._guests = seat_guests(setup.drivers, self.lineup, self.feature_layout)
-        steered = self._seats + [seat for guest in self._guests for seat in guest.seats]
-        set_plan(self._plan, steered, setup.reward_weights)
-        set_bots(self._plan, self._bots)
-        set_viewers(self._plan.viewers, self.lineup, self.feature_layout, self._seats)
+        self._plan = plan = typed(self._plans, Plan)[0]
+        prepare_opening(plan.opening, self.lineup, setup.scenario.rules, setup.scenario.objective)
+        self.feature_layout = layout = feature_layout(self.lineup, plan.opening.terms)
+        self.state_layout = state_layout(self.lineup, plan.opening.terms)
+        self.observer = Observer(setup.observation, self.lineup, layout, self._seats, count)
+        self.cast = Cast(setup, layout, count, self._threads)
+        self._plans["viewers"] = self.observer.viewers
+        set_seating(plan, self._seats + self.cast.guests.seats, self.cast.bot_seats)
+        set_weights(plan, setup.reward_weights)
+        plan.tick_limit, plan.staggered = NEVER, flag("stagger", stagger)
+        plan.frame_skip, plan.stickiness = setup.frame_skip, setup.sticky_actions
 
         self._slots = Slot.zeros(count)
         self._slots["episodes"]["state"] = np.random.default_rng().bit_generator.random_raw(count)
         playing = self._slots["battle"]["sites"]["map_id"]
         self.atlas = Atlas(setup.maps, setup.scenario.needs, playing)
-        self._minds = Mind.zeros(count, len(self._bots))
-        self._everyone = np.arange(count, dtype=np.int64)
-        self._new_observations = array_maker(
-            (count, len(self._seats), len(self.feature_layout)), np.float32
-        )
+        self._minds = Mind.zeros(count, len(self.cast.bot_seats))
+        self.active = self._everyone = np.arange(count, dtype=np.int64)
         self._new_states = array_maker((count, len(self.state_layout)), np.float32)
         self.reports = Report.zeros(count, len(self._seats))
         self.endings = np.full(count, TRUNCATED, np.uint8)
         self.started = False
         self._backup: list[NDArray[np.void]] = []
+        # Then one call of the loop is all that a step takes.
+        self._is_plain = self.observer.kind == "features" and self._threads == 1 and not (
+            self.cast.guests.seats or setup.reward_function
+        )  # fmt: skip
         self._gather_memory()
 
     def _gather_memory(self) -> None:
         fixed = self._plans, self.atlas.arenas, self.atlas.choices, self.atlas.spans
-        self._memory = (*fixed, self._slots, self._minds, self.reports, self.endings)
+        changing = self._slots, self.cast.parts, self._minds, self.reports, self.endings
+        self._memory = (*fixed, *changing)
 
     def set_maps(self, maps: MapChoice, slots: ArrayLike | None) -> None:
         """Change the pool that all slots draw from, or some."""
@@ -102,28 +103,17 @@ class Episodes:
             raise ValueError("slots lists a slot twice. If it is meant as a mask, give booleans.")
         return np.array(indices, np.int64)
 
-    def set_skill(self, skill: float | Mapping[str, float]) -> None:
-        """Change the skill of every bot, or of those in some seats and teams."""
-        given = skill if isinstance(skill, Mapping) else {"all": skill}
-        unset: list[float | None] = [None] * len(self.lineup.seats)
-        skills = self.lineup.assign(given, unset)
-        changed = {
-            s: Bot(bot.name, new) for s, bot in self._bots.items() if (new := skills[s]) is not None
-        }
-        if not changed:
-            raise ValueError("set_skill: No bot drives any of these seats.")
-        self._bots |= changed
-        set_bots(self._plan, self._bots)
-
     @property
     def step_limit(self) -> int | None:
         """The steps after which an episode is truncated."""
-        return None if self._plan.step_limit == NEVER else self._plan.step_limit
+        ticks = self._plan.tick_limit
+        return None if ticks == NEVER else ticks // self.setup.frame_skip
 
     def limit_steps(self, option: str, limit: int | None) -> None:
         """Set `step_limit`, from the option that the user knows it by."""
-        self._plan.step_limit = (
-            NEVER if limit is None else whole_number(option, limit, 1, NEVER - 1)
+        skip = self.setup.frame_skip
+        self._plan.tick_limit = (
+            NEVER if limit is None else skip * whole_number(option, limit, 1, NEVER // skip - 1)
         )
 
     def reset(
@@ -131,75 +121,95 @@ class Episodes:
         seeds: Sequence[int | None] | None,
         options: Mapping[str, Any] | None,
         chosen: NDArray[np.int64] | None = None,
+        out: Observations | None = None,
     ) -> Observations:
         """Begin a new episode in all slots, or some. A slot with no seed draws on as it was."""
-        observations = self._new_observations() if chosen is None else self.observe()
-        chosen = self._everyone if chosen is None else chosen
+        if chosen is not None:
+            self.require_start()
+        indices = self._everyone if chosen is None else chosen
         given = (
-            {} if seeds is None else {i: seeds[i] for i in chosen.tolist() if seeds[i] is not None}
+            {} if seeds is None else {i: seeds[i] for i in indices.tolist() if seeds[i] is not None}
         )
         states = [whole_number("seed", seed, 0, MAX_SEED) for seed in given.values()]
         if (maps := reset_option(options, "maps")) is not None:
-            self.set_maps(maps, chosen)
+            self.set_maps(maps, indices)
         if given:
             self._slots["episodes"]["state"][list(given)] = np.array(states, np.uint64)
-        self.restart(chosen, observations)
+        observations = self.observer.new() if out is None else out
+        if chosen is not None:
+            self.observe(observations)
+        self.restart(indices, observations)
+        if chosen is None and self._plan.staggered:
+            self._stagger()
         self.started = True
         return observations
+
+    def _stagger(self) -> None:
+        """Cut the episodes short at ticks that are evenly spread over the longest they can run."""
+        longest = min(self._plan.opening.terms.duration, self._plan.tick_limit)
+        cuts = -(-(self._everyone + 1) * longest // self.count)
+        self._slots["cut_at"] = np.where(cuts < longest, cuts, NEVER)
 
     def restart(self, chosen: NDArray[np.int64], observations: Observations) -> None:
         """Begin a new episode in some slots, and overwrite their observations."""
         self.endings[chosen] = TRUNCATED
         self._advance(chosen, np.empty((self.count, 0), np.int64), observations)
+        self.cast.draw(self._slots, chosen)
 
-    def step(self, actions: NDArray[np.int64]) -> Observations:
-        """Play a tick with checked actions. A slot whose episode has ended begins anew instead."""
-        if self._guests:
-            actions = np.hstack(
-                [actions, *(g.ask(self._slots, self.endings) for g in self._guests)]
-            )
-        observations = self._new_observations()
-        if not self.setup.reward_function:
-            self._advance(self._everyone, actions, observations)
+    def step(self, actions: NDArray[np.int64], out: Observations | None = None) -> Observations:
+        """Play a step with checked actions. A slot whose episode has ended begins anew instead."""
+        observations = self.observer.new() if out is None else out
+        if self._is_plain:
+            loop.advance(self.active, actions, observations, *self._memory)
             return observations
-        with self._undone_on_error():
-            self._advance(self._everyone, actions, observations)
-            rewards = call_reward_function(self.setup.reward_function, self.events())
-        self.reports["reward"] = np.where(self._slots["battle"]["tick"][:, None], rewards, 0)
+        if seats := self.cast.guests.seats:
+            keys = self.cast.parts["guest"][:, seats]
+            actions = np.hstack([actions, self.cast.guests.ask(keys, self._slots, self.endings)])
+        (ended,) = self.endings.nonzero()
+        if self.setup.reward_function:
+            self._advance_and_pay(self.setup.reward_function, actions, observations)
+        else:
+            self._advance(self.active, actions, observations)
+        if len(ended):
+            self.cast.draw(self._slots, ended)
         return observations
 
-    @contextlib.contextmanager
-    def _undone_on_error(self) -> Iterator[None]:
+    def _advance_and_pay(
+        self, function: RewardFunction, actions: NDArray[np.int64], observations: Observations
+    ) -> None:
+        """Step with a user's reward function, and undo the step if that fails."""
         changing = [raw(array) for array in (self._slots, self._minds, self.reports, self.endings)]
         self._backup = self._backup or [np.empty_like(array) for array in changing]
         for array, backup in zip(changing, self._backup, strict=True):
             backup[...] = array
         try:
-            yield
+            self._advance(self.active, actions, None)
+            rewards = call_reward_function(function, self.events())
         except BaseException:
             for array, backup in zip(changing, self._backup, strict=True):
                 array[...] = backup
             raise
+        self.reports["reward"] = np.where(self._slots["battle"]["tick"][:, None], rewards, 0)
+        self.observe(observations)
 
     def _advance(
-        self, chosen: NDArray[np.int64], actions: NDArray[np.int64], observations: Observations
+        self, chosen: NDArray[np.int64], actions: NDArray[np.int64], out: Observations | None
     ) -> None:
-        if self._threads == 1:
-            loop.advance(chosen, actions, observations, *self._memory)
-        else:
-            share_out(loop.advance, chosen, (actions, observations, *self._memory), self._threads)
+        in_loop = out is not None and self.observer.kind == "features"
+        features = out if in_loop else np.empty((self.count, 0, 0), np.float32)
+        share_out(loop.advance, chosen, (actions, features, *self._memory), self._threads)
+        if out is not None and not in_loop:
+            self.observer.write(chosen, self._slots["battle"], out, self._threads)
 
     def require_start(self) -> None:
         """Raise unless there are battles to step or look at."""
         if not self.started:
             raise ResetNeeded("There is no battle yet. Call reset() first.")
 
-    def observe(self) -> Observations:
+    def observe(self, out: Observations | None = None) -> Observations:
         """Return the caller's observations, as things stand."""
-        self.require_start()
-        observations = self._new_observations()
-        if self._seats:
-            loop.observe_slots(self._plans["viewers"], self._slots, observations)
+        observations = self.observer.new() if out is None else out
+        self.observer.write(self._everyone, self.battles(), observations, self._threads)
         return observations
 
     def state(self) -> NDArray[np.float32]:
@@ -215,7 +225,7 @@ class Episodes:
         return MASKS.take(self.reports["abilities"], axis=0)
 
     def events(self) -> Events:
-        """Return the last tick's event counts, by battle and seat."""
+        """Return the last step's event counts, by battle and seat."""
         self.require_start()
         counts = self._slots["battle"]["events"]
         return {event: counts[event][:, self._seats] for event in EVENTS}
@@ -228,41 +238,40 @@ class Episodes:
     def snapshot(self) -> Snapshot:
         """Copy all state, random streams included."""
         self.require_start()
-        minds = {seat: self._minds[:, bot] for bot, seat in enumerate(self._bots)}
-        return take_snapshot(self.setup.scenario.env_id, self._rules, self._slots, minds)
+        minds = {seat: self._minds[:, bot] for bot, seat in enumerate(self.cast.bot_seats)}
+        env_id = self.setup.scenario.env_id
+        return take_snapshot(env_id, self.rules, self._slots, minds, self.cast.drawn())
 
     def restore(self, saved: Snapshot) -> None:
         """Go back to a snapshot. A bot in a seat that had none starts with a blank mind."""
-        check_snapshot(saved, self.setup.scenario.env_id, self._rules, self.count)
+        check_snapshot(saved, self.setup.scenario.env_id, self.rules, self.count)
         slots, minds = raw(self._slots), raw(self._minds)
         slots[:] = np.frombuffer(saved.slots, slots.dtype)
-        for bot, seat in enumerate(self._bots):
+        for bot, seat in enumerate(self.cast.bot_seats):
             if seat in saved.minds:
                 minds[:, bot] = np.frombuffer(saved.minds[seat], minds.dtype)
             else:
                 loop.wake_bot(self._slots, self._minds, bot)
-        for guest in self._guests:
-            guest.forget()
+        self.cast.restore(self._slots, saved.drawn)
         loop.report_slots(self._plans, self._slots, self.reports, self.endings)
         self.started = True
 
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
-        made = self.setup, self.count, self._threads
-        settings = self.step_limit, self.atlas.pools(), self._bots
-        return made, settings, saved, self._guests, self.endings.copy()
+        made = self.setup, self.count, self._threads, self._plan.staggered
+        return made, self.step_limit, self.atlas.pools(), saved, self.cast, self.endings.copy()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        made, (step_limit, pools, bots), saved, guests, endings = state
+        made, step_limit, pools, saved, cast, endings = state
         Episodes.__init__(self, *made)
         for pool, slots in pools:
             self.set_maps(pool, slots)
         self.limit_steps("step_limit", step_limit)
         if saved:
             self.restore(saved)
-        self._bots, self._guests = bots, guests
-        set_bots(self._plan, bots)
+        self.cast = cast
         self.endings[:] = endings  # a limit lowered in mid-episode has not yet taken effect
+        self._gather_memory()
 
 
 def _rules_as_json(scenario: Scenario) -> str:

@@ -1,23 +1,28 @@
-"""Asks users' own agents for their actions."""
+"""Asks the agents that run in Python for their actions: each once a step, for all its tanks."""
 
 import contextlib
-import inspect
+import functools
+import itertools
 import random
-from collections.abc import Callable, Iterator
-from typing import Any, Self
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.agents import Bot
-from tankarena.envs import loop
+from tankarena.agents.network import Network
 from tankarena.envs.actions import TURNED, checked_action, checked_actions
 from tankarena.envs.agent import Agent
-from tankarena.envs.observations.features import Viewers, is_turned, set_viewers
+from tankarena.envs.dice import SAMPLING, rolls
+from tankarena.envs.drivers import Driver, Policy, is_agent_class, is_same, name_of
+from tankarena.envs.observations.choice import Observation
 from tankarena.envs.observations.layout import Layout
+from tankarena.envs.observations.observer import Observations, Observer
+from tankarena.envs.observations.viewers import is_turned
+from tankarena.envs.options import Setup
 from tankarena.envs.plan import RUNNING, Slot
-from tankarena.envs.seats import Driver, Policy, is_agent_class, unwrapped
 from tankarena.jit import typed
+from tankarena.sim.constants import NOBODY
 from tankarena.sim.describe import view_of
 from tankarena.sim.lineup import Lineup
 
@@ -35,14 +40,6 @@ class AgentError(ValueError):
         return error
 
 
-def name_of(driver: Driver) -> str:
-    """Return what to call an agent in messages and tables."""
-    if isinstance(driver, str | Bot):
-        return str(driver)
-    named = unwrapped(driver)
-    return str(getattr(named, "__name__", type(named).__name__))
-
-
 @contextlib.contextmanager
 def _blamed(agent: str, seat: str) -> Iterator[None]:
     try:
@@ -51,78 +48,146 @@ def _blamed(agent: str, seat: str) -> Iterator[None]:
         raise AgentError.caused_by(error, agent, seat) from error
 
 
+class Turn(NamedTuple):
+    """What a guest is asked. It has a row for each of its tanks, by slot and then by seat."""
+
+    lineup: Lineup
+    slots: NDArray[Any]
+    endings: NDArray[np.uint8]
+    indices: NDArray[np.int64]  # each row's slot
+    seats: NDArray[np.int64]
+    observe: Callable[[Observation], Observations]
+
+
 class PolicyGuest:
-    """A batched callable, asked once a step for all of its seats in all battles."""
+    """A batched callable. It sees what the caller does, unless it has an `observation`."""
 
-    def __init__(self, policy: Policy, seats: list[int], lineup: Lineup, layout: Layout) -> None:
-        self.seats, self._policy, self._features = seats, policy, len(layout)
-        self._whose = name_of(policy), lineup.seats[seats[0]].name
-        self._viewers = Viewers.zeros(1)
-        set_viewers(typed(self._viewers, Viewers)[0], lineup, layout, seats)
+    def __init__(self, policy: Policy, usual: Observation) -> None:
+        self.agent, own = policy, getattr(policy, "observation", None)
+        self._observation = Observation.of(own) if isinstance(own, str | dict) else usual
 
-    def ask(self, slots: NDArray[Any], endings: NDArray[np.uint8]) -> NDArray[np.int64]:
-        """Return its actions, by battle and seat."""
-        observations = np.empty((len(slots), len(self.seats), self._features), np.float32)
-        loop.observe_slots(self._viewers, slots, observations)
-        rows = observations.reshape(-1, self._features)
-        with _blamed(*self._whose):
-            actions = checked_actions(self._policy(rows), (len(rows),), "Its actions")
-        return actions.reshape(len(slots), -1)
+    def ask(self, turn: Turn) -> NDArray[np.int64]:
+        """Return each row's action."""
+        rows = turn.observe(self._observation)
+        with _blamed(name_of(self.agent), turn.lineup.seats[turn.seats[0]].name):
+            return checked_actions(self.agent(rows), (len(rows),), "Its actions")
 
-    def forget(self) -> None:
-        """Do nothing: a policy's memory is its own affair."""
+
+class NetworkGuest:
+    """A `Network`, whose dice are the episode's."""
+
+    def __init__(self, network: Network, layout: Layout) -> None:
+        self.agent, self._columns = network, network.columns_in(list(layout))
+        self._observation = Observation.of("features")
+
+    def ask(self, turn: Turn) -> NDArray[np.int64]:
+        """Return each row's action."""
+        luck = rolls(turn.slots, turn.indices, turn.seats, SAMPLING)
+        luck[turn.endings[turn.indices] != RUNNING] = np.nan
+        return self.agent.act(turn.observe(self._observation), self._columns, luck)
 
 
 class ClassGuest:
-    """An `Agent` class in one seat, with an instance in each battle."""
+    """An `Agent` class, with an instance for each of its tanks."""
 
-    def __init__(self, kind: Callable[[], Agent], seat: int, lineup: Lineup) -> None:
-        self.seats, self._kind, self._lineup = [seat], kind, lineup
-        self._whose = name_of(kind), lineup.seats[seat].name
-        self._agents: dict[int, Agent] = {}  # by slot
+    def __init__(self, kind: Callable[[], Agent]) -> None:
+        self.agent = kind
+        self.instances: dict[tuple[int, int], Agent] = {}  # by slot and seat
         self._rng = random.Random()
 
-    def ask(self, slots: NDArray[Any], endings: NDArray[np.uint8]) -> NDArray[np.int64]:
-        """Return its actions, by battle and seat."""
-        (seat,), actions = self.seats, np.zeros((len(slots), 1), np.int64)
-        for index in np.flatnonzero(endings == RUNNING).tolist():
-            slot = typed(slots, Slot)[index]
+    def ask(self, turn: Turn) -> NDArray[np.int64]:
+        """Return each row's action."""
+        actions = np.zeros(len(turn.indices), np.int64)
+        for row in np.flatnonzero(turn.endings[turn.indices] == RUNNING).tolist():
+            index, seat = turn.indices.item(row), turn.seats.item(row)
+            slot = typed(turn.slots, Slot)[index]
             if slot.battle.tick == 0:
-                self._agents.pop(index, None)
+                self.instances.pop((index, seat), None)
             if slot.battle.tanks[seat].alive:
-                view = view_of(slot.battle, self._lineup, seat)
-                with _blamed(*self._whose):
-                    actions[index] = checked_action(self._agent(index, slot).act(view), "act()")
-        return TURNED[actions].astype(np.int64) if is_turned(self._lineup, seat) else actions
+                view = view_of(slot.battle, turn.lineup, seat)
+                with _blamed(name_of(self.agent), turn.lineup.seats[seat].name):
+                    action = checked_action(self._instance(index, seat, slot).act(view), "act()")
+                actions[row] = TURNED[action] if is_turned(turn.lineup, seat) else action
+        return actions
 
-    def forget(self) -> None:
-        """Start every instance afresh, as the battles have jumped to another moment."""
-        self._agents.clear()
-
-    def _agent(self, index: int, slot: Slot) -> Agent:
-        if index not in self._agents:
-            agent = self._agents[index] = self._kind()
+    def _instance(self, index: int, seat: int, slot: Slot) -> Agent:
+        if (index, seat) not in self.instances:
+            agent = self.instances[index, seat] = self.agent()
             vars(agent).setdefault("rng", self._rng)
         # Seeded for each tick, it has no state that a snapshot would miss.
-        self._rng.seed(f"{slot.episodes.state} {self.seats} {slot.battle.tick}")
-        return self._agents[index]
+        self._rng.seed(f"{slot.episodes.state} {seat} {slot.battle.tick}")
+        return self.instances[index, seat]
 
 
-Guest = PolicyGuest | ClassGuest
+Guest = PolicyGuest | NetworkGuest | ClassGuest
 
 
-def seat_guests(drivers: list[Driver | None], lineup: Lineup, layout: Layout) -> list[Guest]:
-    """Return a guest for each policy, and for each seat that a class has."""
-    guests: list[Guest] = []
-    for seat, driver in enumerate(drivers):
-        seats = [other for other, theirs in enumerate(drivers) if _is_same(theirs, driver)]
-        if is_agent_class(driver):
-            guests.append(ClassGuest(driver, seat, lineup))
-        elif callable(driver) and seat == seats[0]:
-            guests.append(PolicyGuest(driver, seats, lineup, layout))  # type: ignore[arg-type]
-    return guests
+class Guests:
+    """All the guests of a batch, each under a key.
 
+    Attributes:
+        seats: Those that a guest may have.
+    """
 
-def _is_same(one: object, other: object) -> bool:
-    """A policy's own `==` means nothing here, but a bound method is made anew at each mention."""
-    return one == other if inspect.ismethod(one) and inspect.ismethod(other) else one is other
+    def __init__(self, setup: Setup, layout: Layout, seats: list[int], threads: int) -> None:
+        self.seats, self._seats = seats, np.array(seats, np.int64)
+        self._lineup, self._usual = setup.scenario.lineup, setup.observation
+        self._layout, self._threads = layout, threads
+        self._guests: dict[int, Guest] = {}
+        self._observers: dict[Observation, Observer] = {}
+
+    def admit(self, agent: Driver) -> int:
+        """Return an agent's key, or raise if it cannot play here."""
+        for key, guest in self._guests.items():
+            if is_same(guest.agent, agent):
+                return key
+        key = next(key for key in itertools.count() if key not in self._guests)
+        self._guests[key] = self._guest_for(agent)
+        return key
+
+    def _guest_for(self, agent: Any) -> Guest:
+        if isinstance(agent, Network):
+            return NetworkGuest(agent, self._layout)
+        return ClassGuest(agent) if is_agent_class(agent) else PolicyGuest(agent, self._usual)
+
+    def keep_only(self, keys: Collection[int]) -> None:
+        """Let go of all the others."""
+        self._guests = {key: guest for key, guest in self._guests.items() if key in keys}
+
+    def forget(self) -> None:
+        """Start every `Agent` afresh, as the battles have jumped to another moment."""
+        for guest in self._guests.values():
+            if isinstance(guest, ClassGuest):
+                guest.instances.clear()
+
+    def ask(
+        self, keys: NDArray[np.int32], slots: NDArray[Any], endings: NDArray[np.uint8]
+    ) -> NDArray[np.int64]:
+        """Return the actions for `seats` in each slot, given the key of the guest in each."""
+        keys, actions = keys.ravel(), np.zeros(keys.shape, np.int64)
+        seen: dict[Observation, Observations] = {}
+
+        def observe(rows: NDArray[np.intp], choice: Observation) -> Observations:
+            if choice not in seen:
+                wanted = np.flatnonzero((keys.reshape(actions.shape) != NOBODY).any(axis=1))
+                seen[choice] = self._observe(choice, wanted, slots)
+            return seen[choice] if len(rows) == len(keys) else seen[choice].take(rows, axis=0)
+
+        for key, guest in self._guests.items():
+            (rows,) = (keys == key).nonzero()
+            if len(rows):
+                indices, places = np.divmod(rows, len(self.seats))
+                own = indices, self._seats[places], functools.partial(observe, rows)
+                actions.put(rows, guest.ask(Turn(self._lineup, slots, endings, *own)))
+        return actions
+
+    def _observe(
+        self, choice: Observation, wanted: NDArray[np.int64], slots: NDArray[Any]
+    ) -> Observations:
+        """Return a row for each of `seats` in each slot. Only the wanted slots' are written."""
+        if choice not in self._observers:
+            made_for = self._lineup, self._layout, self.seats, len(slots)
+            self._observers[choice] = Observer(choice, *made_for)
+        observer = self._observers[choice]
+        observer.write(wanted, slots["battle"], observations := observer.new(), self._threads)
+        return observations.reshape(-1, *observer.shape[2:])

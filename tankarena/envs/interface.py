@@ -12,6 +12,7 @@ from tankarena.checks import whole_number
 from tankarena.envs.episodes import Episodes
 from tankarena.envs.observations.layout import Layout
 from tankarena.envs.options import RENDER_MODES, Setup
+from tankarena.envs.pools import Pool, PoolChoice
 from tankarena.envs.snapshot import Snapshot, raw
 from tankarena.jit import typed
 from tankarena.maps import MapChoice
@@ -29,17 +30,31 @@ Frame = NDArray[np.uint8] | str
 class Interface:
     """The base of every env: it holds the episode loop, and shows what is in it."""
 
-    def __init__(self, setup: Setup, count: int = 1, threads: int = 1) -> None:
-        self._episodes = Episodes(setup, count, threads)
+    def __init__(
+        self, setup: Setup, count: int = 1, threads: int = 1, stagger: bool = False
+    ) -> None:
+        self._episodes = Episodes(setup, count, threads, stagger)
+        self._has_pools = bool(self._episodes.cast.urns)
+        self.metadata = METADATA | {"render_fps": TICKS_PER_SECOND / setup.frame_skip}
         self.render_mode = setup.render_mode
         self.state_space = self.state_layout.space()
-        cpu = [isinstance(driver, Bot) for driver in setup.drivers]
+        cpu = [isinstance(driver, Bot | Pool) for driver in setup.drivers]
         self._renderer = Renderer(setup.scenario.lineup, cpu, setup.render_size, setup.render_hud)
 
     @property
     def feature_layout(self) -> Layout:
-        """Where each named feature lies in an observation."""
+        """Where each named feature lies in the "features" observation."""
         return self._episodes.feature_layout
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        """The names of an observation's planes, colours or features, in order."""
+        return self._episodes.observer.channels
+
+    @property
+    def pool_names(self) -> list[str]:
+        """The name of each agent that a pool has had, by the number that info gives it."""
+        return list(self._episodes.cast.names)
 
     @property
     def state_layout(self) -> Layout:
@@ -71,7 +86,14 @@ class Interface:
 
     def set_skill(self, skill: float | Mapping[str, float]) -> None:
         """Change, at once, the skill of every bot, or of those in some seats and teams."""
-        self._episodes.set_skill(skill)
+        self._episodes.cast.set_skill(skill)
+
+    def set_pool(self, pool: PoolChoice, role: str = "opponent") -> None:
+        """Change the agents that later episodes draw from. Episodes in progress keep theirs.
+
+        `role` is the option, or the key of `seats`, that was given a pool.
+        """
+        self._episodes.cast.set_pool(role, pool)
 
     def snapshot(self) -> Snapshot:
         """Return an exact, picklable copy of the game in progress, for `restore`."""
@@ -81,6 +103,10 @@ class Interface:
         if self.render_mode == "rgb_array":
             return self._renderer.draw(battle)
         return draw_text(typed(battle, Battle)[0], self._episodes.lineup)
+
+    def _drawn(self) -> dict[str, int]:
+        """Say who was drawn for a lone battle."""
+        return {role: each.item() for role, each in self._episodes.cast.numbers().items()}
 
     def _episode_is_over(self) -> ResetNeeded:
         self._episodes.require_start()

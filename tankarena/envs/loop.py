@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from tankarena.agents import Mind, decide, wake
 from tankarena.envs.actions import TURNED, abilities
-from tankarena.envs.observations.features import Viewers, observe
+from tankarena.envs.dice import STICKING, roll
+from tankarena.envs.observations.features import observe
 from tankarena.envs.observations.global_state import write_state
-from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED, Plan, Report, Slot
+from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED, Part, Plan, Report, Slot
 from tankarena.envs.traffic import TOO_LARGE_TO_CACHE, Upcoming, fetch, send_to_memory
 from tankarena.jit import (
     BLOCK,
@@ -17,20 +18,23 @@ from tankarena.jit import (
     Ints,
     Records,
     cells,
+    copy_record,
     each,
     entry_point,
     flat,
     inline,
     kernel,
     load,
+    local,
     members,
     prefetch,
+    store,
     typed,
     where,
 )
-from tankarena.sim.constants import MAX_TANKS
+from tankarena.sim.constants import MAX_TANKS, MOVES, NEVER, NOBODY
 from tankarena.sim.rng import below, next_word
-from tankarena.sim.state import Arena, Battle
+from tankarena.sim.state import Arena, Battle, EventTable
 from tankarena.sim.tick import begin, tick
 
 _MIND_LINES = Mind.dtype.itemsize // CACHE_LINE
@@ -46,11 +50,15 @@ def advance(
     choices: NDArray[np.int64],
     spans: NDArray[np.int64],
     slots: NDArray[Any],
+    parts: NDArray[Any],
     minds: NDArray[Any],
     reports: NDArray[Any],
     endings: NDArray[np.uint8],
 ) -> None:
-    """Step the chosen slots, in ascending order. One whose episode has ended begins anew."""
+    """Step the chosen slots, in ascending order. One whose episode has ended begins anew.
+
+    Features are written here, while a battle is in cache, unless `observations` is empty.
+    """
     plan = typed(plans, Plan)[0]
     # Observations that no cache could hold are drafted in the last slot's place, and sent on.
     drafting = observations.size >= TOO_LARGE_TO_CACHE
@@ -66,26 +74,16 @@ def advance(
             drawn = choices[spans[index, 0] + below(slot.episodes, spans[index, 1])]
             _begin_episode(plan, slot, bots, typed(arenas, Arena)[drawn])
         else:
-            orders = _gather_actions(plan, slot.battle, bots, actions[index])
-            fetch(upcoming, 1)
-            tick(slot.battle, orders)
+            steered = _steered_actions(plan, slot.battle, actions[index])
+            _play_step(plan, slot, steered, typed(parts[index], Part), bots, upcoming)
         fetch(upcoming, 2)
-        endings[index] = _report(plan, slot.battle, typed(reports[index], Report))
+        endings[index] = _report(plan, slot, typed(reports[index], Report))
         for bot in each(plan.bot_count):
             prefetch(typed(minds[later], Mind)[bot], 0, _MIND_LINES)
-        if plan.viewers.count:
+        if observations.size:
             observe(slot.battle, plan.viewers, observations[draft], upcoming)
             if draft != index:
                 send_to_memory(flat(observations[index]), flat(observations[draft]))
-
-
-@entry_point
-def observe_slots(viewers: NDArray[Any], slots: NDArray[Any], out: NDArray[np.float32]) -> None:
-    """Write what some seats see in every slot, as it stands."""
-    for index in range(len(slots)):
-        later = min(index + 1, len(slots) - 1)
-        upcoming = Upcoming(typed(slots, Slot)[later].battle, out[later])
-        observe(typed(slots, Slot)[index].battle, typed(viewers, Viewers)[0], out[index], upcoming)
 
 
 @entry_point
@@ -94,8 +92,8 @@ def report_slots(
 ) -> None:
     """Write every slot's reports and ending, as it stands."""
     for index in range(len(slots)):
-        battle = typed(slots, Slot)[index].battle
-        endings[index] = _report(typed(plans, Plan)[0], battle, typed(reports[index], Report))
+        slot = typed(slots, Slot)[index]
+        endings[index] = _report(typed(plans, Plan)[0], slot, typed(reports[index], Report))
 
 
 @entry_point
@@ -118,33 +116,72 @@ def write_states(
 @kernel
 def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], arena: Arena) -> None:
     begin(slot.battle, plan.opening, arena, next_word(slot.episodes))
+    slot.cut_at = NEVER
     key = next_word(slot.episodes)  # one draw, so that who drives never changes later episodes
     for bot in each(plan.bot_count):
         wake(minds[bot], key + np.uint64(plan.bot_seats[bot]))
 
 
 @inline
-def _gather_actions(
-    plan: Plan, battle: Battle, minds: Records[Mind], given: NDArray[np.int64]
-) -> Ints:
-    """Return every tank's action, in field directions."""
+def _play_step(
+    plan: Plan,
+    slot: Slot,
+    steered: Ints,
+    parts: Records[Part],
+    minds: Records[Mind],
+    upcoming: Upcoming,
+) -> None:
+    """Play a step's ticks, and leave the sum of their events. Bots decide anew in each."""
+    battle, earlier = slot.battle, local(EventTable)
+    for nth in each(plan.frame_skip):
+        actions = _stuck(plan, slot, steered) if plan.stickiness else steered
+        for bot in each(plan.bot_count):
+            seat = plan.bot_seats[bot]
+            if parts[seat].bot != NOBODY:
+                action = decide(parts[seat].bot, parts[seat].skill, battle, seat, minds[bot])
+                actions = where(battle.tanks.seat == seat, action, actions)
+        fetch(upcoming, 1)
+        if nth:
+            copy_record(earlier, battle.events)
+        tick(battle, actions)
+        if nth:
+            _add(cells(battle.events), cells(earlier))
+        if battle.over:
+            break
+
+
+@inline
+def _steered_actions(plan: Plan, battle: Battle, given: NDArray[np.int64]) -> Ints:
+    """Return the actions that came from Python: by seat, and in field directions."""
     seats = battle.tanks.seat
     actions = seats * 0
     for column in each(plan.steered_count):
         actions = where(seats == plan.steered[column], given[column], actions)
     turned = load(plan.viewers.signs, 0, MAX_TANKS) < 0
-    actions = where(turned, load(TURNED, 0, BLOCK)[actions], actions)
-    for bot in each(plan.bot_count):
-        seat = plan.bot_seats[bot]
-        action = decide(plan.bots[bot], plan.skills[bot], battle, seat, minds[bot])
-        actions = where(seats == seat, action, actions)
+    return where(turned, load(TURNED, 0, BLOCK)[actions], actions)
+
+
+@kernel
+def _stuck(plan: Plan, slot: Slot, actions: Ints) -> Ints:
+    """Let each steered tank, by chance, do again what it did in the last tick."""
+    tanks = slot.battle.tanks
+    for column in each(plan.steered_count):
+        seat = plan.steered[column]
+        sticks = roll(slot, seat, STICKING) < plan.stickiness
+        actions = where((tanks.seat == seat) & sticks, tanks.move + MOVES * tanks.trigger, actions)
     return actions
 
 
+@kernel
+def _add(totals: NDArray[np.int32], more: NDArray[np.int32]) -> None:
+    for start in range(0, len(totals), MAX_TANKS):
+        store(totals, start, load(totals, start, MAX_TANKS) + load(more, start, MAX_TANKS))
+
+
 @inline
-def _report(plan: Plan, battle: Battle, reports: Records[Report]) -> int:
+def _report(plan: Plan, slot: Slot, reports: Records[Report]) -> int:
     """Fill the reports, and return the episode's ending."""
-    viewers, able = plan.viewers, abilities(battle.tanks)
+    battle, viewers, able = slot.battle, plan.viewers, abilities(slot.battle.tanks)
     for place in each(viewers.count):
         tank, report = battle.tanks[viewers.seats[place]], reports[place]
         report.reward, report.score, report.result = 0.0, tank.points, np.int16(tank.result)
@@ -154,4 +191,5 @@ def _report(plan: Plan, battle: Battle, reports: Records[Report]) -> int:
         counts = load(cells(battle.events), event * MAX_TANKS, MAX_TANKS)
         for seat in members(watched & (counts != 0)):
             reports[viewers.places[seat]].reward += plan.weights[event] * counts[seat]
-    return TERMINATED * battle.over | TRUNCATED * (battle.tick >= plan.step_limit)
+    is_cut = plan.staggered and battle.tick >= slot.cut_at
+    return TERMINATED * battle.over | TRUNCATED * (is_cut | (battle.tick >= plan.tick_limit))

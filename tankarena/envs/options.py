@@ -3,15 +3,17 @@
 import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
-from tankarena.checks import choose, unknown
+from tankarena.checks import choose, flag, fraction, unknown, whole_number
+from tankarena.envs.observations.choice import Observation, ObservationChoice
 from tankarena.envs.rewards import RewardChoice, RewardFunction, resolve_rewards
 from tankarena.envs.scenarios import Scenario, TeamSizes, find_scenario
-from tankarena.envs.seats import Driver, assign_drivers
+from tankarena.envs.seats import Holder, SeatChoice, assign_drivers
 from tankarena.maps import Map, MapChoice, find_maps
 from tankarena.sim.rules import Rules
 
+MAX_FRAME_SKIP = 60
 RENDER_MODES = ("rgb_array", "ansi")
 _RESET_OPTIONS = ("maps", "reset_mask")
 
@@ -22,10 +24,12 @@ class Options(TypedDict, total=False):
     maps: MapChoice | None
     rules: Rules | Mapping[str, Any] | None
     team_sizes: TeamSizes | None
-    opponent: Driver | None
-    teammate: Driver | None
-    seats: Mapping[str, Driver | None] | None
-    observation: Literal["features"]
+    opponent: SeatChoice
+    teammate: SeatChoice
+    seats: Mapping[str, SeatChoice] | None
+    observation: ObservationChoice
+    frame_skip: int
+    sticky_actions: float
     rewards: RewardChoice
     render_mode: str | None
     render_size: int
@@ -38,7 +42,10 @@ class Setup:
 
     scenario: Scenario  # with the user's team sizes and rules
     maps: tuple[Map, ...]
-    drivers: list[Driver | None]  # by seat; None is the caller
+    drivers: list[Holder]  # by seat
+    observation: Observation
+    frame_skip: int
+    sticky_actions: float
     reward_weights: dict[str, float]
     reward_function: RewardFunction | None
     render_mode: str | None
@@ -68,11 +75,8 @@ def set_up(
     for name in options:
         if name not in Options.__annotations__:
             raise TypeError(unknown("option", name, [*Options.__annotations__, *also]))
-    choose("observation", options.get("observation", "features"), {"features": None})
     if options.get("render_mode") is not None:
         choose("render_mode", options["render_mode"], dict.fromkeys(render_modes))
-    if not isinstance(hud := options.get("render_hud", True), bool):
-        raise ValueError(f"render_hud must be True or False, not {hud!r}.")
     scenario = find_scenario(choice).changed(options.get("team_sizes"), options.get("rules"))
     maps = options.get("maps")
     rewards = resolve_rewards(options.get("rewards", "default"), scenario.rewards)
@@ -81,11 +85,14 @@ def set_up(
         scenario=scenario,
         maps=find_maps(scenario.maps if maps is None else maps),
         drivers=assign_drivers(scenario.lineup, *given, scenario.opponent, one_learner),
+        observation=Observation.of(options.get("observation", "features")),
+        frame_skip=whole_number("frame_skip", options.get("frame_skip", 1), 1, MAX_FRAME_SKIP),
+        sticky_actions=fraction("sticky_actions", options.get("sticky_actions", 0)),
         reward_weights={} if callable(rewards) else rewards,
         reward_function=rewards if callable(rewards) else None,
         render_mode=options.get("render_mode"),
         render_size=options.get("render_size", 512),
-        render_hud=hud,
+        render_hud=flag("render_hud", options.get("render_hud", True)),
     )
 
 

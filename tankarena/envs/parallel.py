@@ -10,8 +10,8 @@ from pettingzoo import ParallelEnv
 
 from tankarena.checks import choose
 from tankarena.envs.actions import MASKS, checked_action
-from tankarena.envs.episodes import Observations
-from tankarena.envs.interface import METADATA, Interface
+from tankarena.envs.interface import Interface
+from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import RENDER_MODES, Options, set_up
 from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED
 from tankarena.envs.scenarios import Scenario
@@ -21,7 +21,7 @@ from tankarena.sim.constants import ACTIONS
 
 T = TypeVar("T")
 ByAgent: TypeAlias = dict[str, T]
-Seen: TypeAlias = ByAgent[NDArray[np.float32]]
+Seen: TypeAlias = ByAgent[NDArray[Any]]
 Infos: TypeAlias = ByAgent[dict[str, Any]]
 
 _RENDER_MODES = [*RENDER_MODES, "human"]
@@ -42,12 +42,12 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         if not setup.agents:
             raise ValueError(NO_SEAT_LEFT)
         super().__init__(setup)
-        self.metadata = METADATA | {"name": setup.scenario.env_id, "render_modes": _RENDER_MODES}
+        self.metadata |= {"name": setup.scenario.env_id, "render_modes": _RENDER_MODES}
         self.max_cycles = max_cycles
         self.possible_agents = setup.agents
         self.agents: list[str] = []
         self.observation_spaces: ByAgent[Box] = {
-            agent: self.feature_layout.space() for agent in setup.agents
+            agent: self._episodes.observer.space() for agent in setup.agents
         }
         self.action_spaces: ByAgent[Discrete[Any]] = {
             agent: Discrete(ACTIONS) for agent in setup.agents
@@ -79,7 +79,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[Seen, ByAgent[float], ByAgent[bool], ByAgent[bool], Infos]:
-        """Play one tick, given an action for every agent."""
+        """Play one step, given an action for every agent."""
         agents = self.agents
         if self._episodes.endings.item() != RUNNING:
             raise self._episode_is_over()
@@ -112,7 +112,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         return dict(zip(self.possible_agents, self._episodes.action_masks()[0], strict=True))
 
     def events(self) -> ByAgent[dict[str, int]]:
-        """Return each agent's event counts for the last tick."""
+        """Return each agent's event counts for the last step."""
         events = self._episodes.events()
         return {
             agent: {name: counts.item(place) for name, counts in events.items()}
@@ -131,6 +131,9 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
             rewards[agent], score, result, alive, abilities = reports[place]
             seen[agent], mask = observations[0, place], _MASKS[abilities].copy()
             infos[agent] = {"alive": alive, "score": score, "result": result, "action_mask": mask}
+        if self._has_pools:
+            drawn = self._drawn()
+            infos = {agent: info | drawn for agent, info in infos.items()}
         ending = self._episodes.endings.item()
         if ending != RUNNING:
             self.agents = []

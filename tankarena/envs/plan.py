@@ -6,10 +6,9 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.agents import BOTS, FULL_SKILL, Bot
-from tankarena.envs.observations.features import Viewers
+from tankarena.envs.observations.viewers import Viewers
 from tankarena.jit import Record
-from tankarena.sim.constants import MAX_TANKS, NEVER
+from tankarena.sim.constants import MAX_TANKS
 from tankarena.sim.rng import Rng
 from tankarena.sim.state import EVENTS, Battle
 
@@ -20,20 +19,31 @@ class Slot(Record):
     """A place in a batch, where one battle follows another."""
 
     episodes: Rng  # draws each episode's map and keys
+    cut_at: int  # the tick at which a staggered episode is truncated
     battle: Battle
+
+
+class Part(Record):
+    """Who has one seat of one slot: a bot, a guest, or else the caller."""
+
+    bot: int  # a place in BOTS, or NOBODY
+    skill: int  # out of FULL_SKILL
+    guest: int  # its key, or NOBODY
+    member: int  # its place in `pool_names`, or NOBODY if it was not drawn from a pool
 
 
 class Plan(Record):
     """What is the same for every slot."""
 
     viewers: Viewers  # the caller's seats
-    step_limit: int
+    tick_limit: int
+    frame_skip: int
+    staggered: bool
+    stickiness: float
     steered_count: int
     steered: Annotated[NDArray[np.int32], MAX_TANKS]  # the seat of each column of actions
     bot_count: int
-    bot_seats: Annotated[NDArray[np.int32], MAX_TANKS]
-    bots: Annotated[NDArray[np.int32], MAX_TANKS]
-    skills: Annotated[NDArray[np.int32], MAX_TANKS]  # out of FULL_SKILL
+    bot_seats: Annotated[NDArray[np.int32], MAX_TANKS]  # those that a bot may have
     weighted: int  # a bit for each event that has a weight
     weights: Annotated[NDArray[np.float64], len(EVENTS)]
     opening: Battle
@@ -49,18 +59,14 @@ class Report(Record):
     abilities: np.uint8
 
 
-def set_bots(plan: Plan, bots: Mapping[int, Bot]) -> None:
-    """Note which bot has which seat."""
-    plan.bot_count = len(bots)
-    for index, (seat, bot) in enumerate(bots.items()):
-        plan.bot_seats[index], plan.bots[index] = seat, BOTS.index(bot.name)
-        plan.skills[index] = round(FULL_SKILL * bot.skill)
-
-
-def set_plan(plan: Plan, steered: Sequence[int], weights: Mapping[str, float]) -> None:
-    """Fill all of a blank plan but its bots, `viewers` and `opening`."""
-    plan.step_limit = NEVER
+def set_seating(plan: Plan, steered: Sequence[int], bot_seats: Sequence[int]) -> None:
+    """Note which seats get their actions from Python, and which may have a bot."""
     plan.steered_count, plan.steered[: len(steered)] = len(steered), steered
+    plan.bot_count, plan.bot_seats[: len(bot_seats)] = len(bot_seats), bot_seats
+
+
+def set_weights(plan: Plan, weights: Mapping[str, float]) -> None:
+    """Note what each event pays."""
     for event, weight in weights.items():
         plan.weighted |= 1 << EVENTS.index(event)
         plan.weights[EVENTS.index(event)] = weight

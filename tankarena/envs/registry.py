@@ -13,7 +13,7 @@ from tankarena.envs.episodes import Episodes
 from tankarena.envs.options import set_up
 from tankarena.envs.rewards import RewardChoice, resolve_rewards
 from tankarena.envs.scenarios import BUILT_IN_NAMES, SCENARIOS, Scenario, TeamSizes, find_scenario
-from tankarena.envs.seats import Driver
+from tankarena.envs.seats import SeatChoice
 from tankarena.maps import MapChoice, find_maps
 from tankarena.sim.rules import Rules
 
@@ -26,7 +26,7 @@ def register_scenario(
     rules: Rules | Mapping[str, Any] | None = None,
     maps: MapChoice | None = None,
     rewards: RewardChoice = "default",
-    opponent: Driver | None = None,
+    opponent: SeatChoice = None,
     version: int = 0,
 ) -> Scenario:
     """Add a scenario, as `name` and as `tankarena/<name>-v<version>`, or replace one of yours.

@@ -10,7 +10,7 @@ import numpy as np
 
 from tankarena.checks import choose, whole_number
 from tankarena.envs.rewards import RewardChoice, shaped
-from tankarena.envs.seats import Driver
+from tankarena.envs.seats import SeatChoice
 from tankarena.maps import MapChoice
 from tankarena.sim.arenas import Needs
 from tankarena.sim.constants import (
@@ -42,7 +42,7 @@ class Scenario:
     rules: Rules
     rewards: RewardChoice
     objective: int = KILLS
-    opponent: Driver | None = None  # drives the seats against red, unless the caller says otherwise
+    opponent: SeatChoice = None  # drives the seats against red, unless the caller says otherwise
     maps: MapChoice = "train"
     equal_tanks: bool = False
     version: int = 0

@@ -15,13 +15,13 @@ from tankarena.envs.scenarios import Scenario
 from tankarena.envs.snapshot import Snapshot
 from tankarena.sim.constants import ACTIONS
 
-Observation = NDArray[np.float32]
+Observation = NDArray[Any]
 
 
 class TankEnv(Interface, gymnasium.Env[Observation, Any]):
     """One seat in one battle. `hunter` drives the other seats, unless options say otherwise.
 
-    Observation: `feature_layout` names each number.
+    Observation: features, a grid or pixels. `channels` names its parts.
     Action: `move + 5 * trigger`. Move is stay, up, right, down or left; trigger is none, fire, or
         use the held bonus.
     Info: `alive`; the team's `score`; and `result`, which is 1 or -1 once it has won or lost.
@@ -31,10 +31,9 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
 
     def __init__(self, scenario: str | Scenario, **options: Unpack[Options]) -> None:
         super().__init__(set_up(scenario, options, one_learner=True))
-        self.observation_space = self.feature_layout.space()
+        self.observation_space = self._episodes.observer.space()
         self.action_space = Discrete(ACTIONS)
         self._actions = np.zeros((1, 1), np.int64)
-        self.metadata = dict(METADATA)
         self._seeded_from: np.random.Generator | None = None
 
     def reset(
@@ -49,7 +48,7 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
         return self._arrive(observations)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """Play one tick."""
+        """Play one step."""
         if self._episodes.endings.item() != RUNNING:
             raise self._episode_is_over()
         self._actions[0, 0] = checked_action(action, "this env")
@@ -75,13 +74,14 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
         return self._episodes.action_masks().reshape(-1)
 
     def events(self) -> dict[str, int]:
-        """Return the last tick's event counts."""
+        """Return the last step's event counts."""
         return {name: counts.item() for name, counts in self._episodes.events().items()}
 
-    def _arrive(self, observations: NDArray[np.float32]) -> tuple[Observation, dict[str, Any]]:
+    def _arrive(self, observations: NDArray[Any]) -> tuple[Observation, dict[str, Any]]:
         self._seeded_from = self.np_random
         return observations[0, 0], self._read_report()[1]
 
     def _read_report(self) -> tuple[float, dict[str, Any]]:
         reward, score, result, alive, _ = self._episodes.reports.item()
-        return reward, {"alive": alive, "score": score, "result": result}
+        info = {"alive": alive, "score": score, "result": result}
+        return reward, info | self._drawn() if self._has_pools else info

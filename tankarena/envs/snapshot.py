@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.agents import Mind
+from tankarena.envs.cast import Drawn
 from tankarena.envs.plan import Slot
 
 FORMAT = 1
@@ -27,6 +28,7 @@ class Snapshot:
     mind_layout: list[Any] = field(repr=False)
     slots: bytes = field(repr=False)
     minds: dict[int, bytes] = field(repr=False)  # by seat
+    drawn: Drawn = field(repr=False)
     checksum: int = field(repr=False)
 
 
@@ -34,14 +36,16 @@ _SLOT_LAYOUT, _MIND_LAYOUT = Slot.dtype.descr, Mind.dtype.descr
 
 
 def take_snapshot(
-    scenario: str, rules: str, slots: NDArray[Any], minds: dict[int, NDArray[Any]]
+    scenario: str, rules: str, slots: NDArray[Any], minds: dict[int, NDArray[Any]], drawn: Drawn
 ) -> Snapshot:
-    """Copy the slots, and the minds of the bots in some seats."""
+    """Copy the slots, the minds of the bots in some seats, and who was drawn from pools."""
     slot_bytes = slots.tobytes()
     mind_bytes = {seat: raw(column).tobytes() for seat, column in minds.items()}
     checksum = _checksum(slot_bytes, mind_bytes)
     layouts = _SLOT_LAYOUT, _MIND_LAYOUT
-    return Snapshot(FORMAT, scenario, rules, len(slots), *layouts, slot_bytes, mind_bytes, checksum)
+    return Snapshot(
+        FORMAT, scenario, rules, len(slots), *layouts, slot_bytes, mind_bytes, drawn, checksum
+    )
 
 
 def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> None:

@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from numpy.typing import NDArray
 
 from tankarena.envs.batch import BATCH_OPTIONS, Batched, Flags, Info, Seeds
-from tankarena.envs.episodes import Observations
+from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import Options, set_up
 from tankarena.envs.scenarios import Scenario
 
@@ -26,17 +26,22 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
         threads: int = 1,
+        stagger: bool = False,
         **options: Unpack[Options],
     ) -> None:
         setup = set_up(scenario, options, also=BATCH_OPTIONS, one_learner=True)
-        super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads)
+        super().__init__(setup, num_envs, autoreset_mode, max_episode_steps, threads, stagger)
         self._everywhere = np.ones(self.num_envs, bool)
 
     def reset(
-        self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
+        self,
+        *,
+        seed: Seeds = None,
+        options: Mapping[str, Any] | None = None,
+        out: Observations | None = None,
     ) -> tuple[Observations, Info]:
         """Begin new episodes: everywhere, or where `options["reset_mask"]` is true."""
-        first = super().reset(seed=seed, options=options)
+        first = super().reset(seed=seed, options=options, out=out)
         if isinstance(seed, int | np.integer):
             VectorEnv.reset(self, seed=int(seed))  # for wrappers that draw from `np_random`
         return first

@@ -17,7 +17,10 @@ def share_out(
     kernel: Callable[..., None], slots: NDArray[np.int64], arguments: tuple[Any, ...], threads: int
 ) -> None:
     """Call `kernel(share, *arguments)` on shares of `slots` side by side, one in this thread."""
-    count = max(1, min(threads, len(slots) // _LEAST_SHARE))
+    count = min(threads, len(slots) // _LEAST_SHARE)
+    if count <= 1:
+        kernel(slots, *arguments)
+        return
     own, *rest = (
         slots[i * len(slots) // count : (i + 1) * len(slots) // count] for i in range(count)
     )

@@ -1,21 +1,24 @@
 """What is played: the scenario, its maps, the seeds and the sides."""
 
 import dataclasses
+import functools
 import hashlib
+import json
 from collections.abc import Container, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any, TypedDict
 
 import numpy as np
 
-from tankarena.checks import MAX_SEED, unknown, whole_number
-from tankarena.envs.episodes import MAX_BATTLES
-from tankarena.envs.options import set_up
+from tankarena.checks import MAX_SEED, flag, unknown, whole_number
+from tankarena.envs.episodes import MAX_BATTLES, Episodes
+from tankarena.envs.observations.choice import ObservationChoice
+from tankarena.envs.options import Options, set_up
 from tankarena.envs.scenarios import Scenario, TeamSizes, find_scenario
 from tankarena.envs.seats import DEFAULT_BOT
 from tankarena.envs.workers import MAX_THREADS
 from tankarena.evaluation.entrants import Entrant
-from tankarena.evaluation.matches import Batch, Pairing, Side, SingleEpisodes, versions
+from tankarena.evaluation.matches import Batch, Pairing, Side, versions
 from tankarena.maps import MapChoice, find_maps
 from tankarena.maps.pools import POOL_NAMES
 from tankarena.sim.constants import MISSIONS
@@ -23,6 +26,7 @@ from tankarena.sim.rules import Rules
 
 MAX_MATCHES = 10_000_000
 
+_CONTROLS = ("observation", "frame_skip", "sticky_actions")
 _SEED_BITS = 48  # at most 15 digits, which a float or a spreadsheet keeps exactly
 _LOCAL_BATCH, _WORKER_BATCH = 1024, 256  # matches for each thread
 
@@ -33,6 +37,9 @@ class ContestOptions(TypedDict, total=False):
     maps: MapChoice | None
     rules: Rules | Mapping[str, Any] | None
     team_sizes: TeamSizes | None
+    observation: ObservationChoice
+    frame_skip: int
+    sticky_actions: float
     threads: int
     batch_size: int | None
     executor: Executor | None
@@ -44,7 +51,6 @@ class Contest:
 
     Attributes:
         scenario: With the user's rules, team sizes and maps, and with none of the user's code.
-        usual_opponent: The scenario's own, or else the default bot.
         is_mission: Whether agents play red only, as in Targets and Arcade.
     """
 
@@ -61,14 +67,13 @@ class Contest:
         self._settle_game(find_scenario(scenario), options)
 
     def _settle_running(self, options: ContestOptions) -> None:
-        self.executor, self.progress = options.get("executor"), options.get("progress", True)
+        self.executor = options.get("executor")
+        self.progress = flag("progress", options.get("progress", True))
         if self.executor is not None and not isinstance(self.executor, Executor):
             raise ValueError(
                 f"executor must be a concurrent.futures.Executor, not {self.executor!r:.60}. "
                 "Of a Dask client, give client.get_executor()."
             )
-        if not isinstance(self.progress, bool):
-            raise ValueError(f"progress must be True or False, not {self.progress!r:.60}.")
         self._threads = whole_number("threads", options.get("threads", 1), 1, MAX_THREADS)
         size = options.get("batch_size")
         if size is None:
@@ -86,9 +91,17 @@ class Contest:
             opponent=None,
             rewards={},
         )
-        self.usual_opponent = Entrant.of(DEFAULT_BOT if given.opponent is None else given.opponent)
+        self._usual_opponent = DEFAULT_BOT if given.opponent is None else given.opponent
         self.is_mission = given.objective in MISSIONS
-        self._rules = SingleEpisodes(set_up(self.scenario, {}), 1).rules  # refuses unfit maps too
+        controls: Any = {name: value for name, value in options.items() if name in _CONTROLS}
+        self._controls: Options = controls
+        self._setup = set_up(self.scenario, controls)
+        self._rules = json.loads(Episodes(self._setup, 1).rules)  # refuses unfit maps too
+
+    @functools.cached_property
+    def usual_opponent(self) -> Entrant:
+        """The scenario's own, or else the default bot."""
+        return Entrant.of(self._usual_opponent)
 
     @property
     def single_teams(self) -> list[Side]:
@@ -113,6 +126,9 @@ class Contest:
                 "count": len(self.maps),
                 "hash": pool.hexdigest()[:16],
             },
+            "observation": self._setup.observation.model_dump(),
+            "frame_skip": self._setup.frame_skip,
+            "sticky_actions": self._setup.sticky_actions,
             "seed": self.seed,
             "episodes": self.episodes,
             "agents": {name: entrant.origin for name, entrant in agents.items()},
@@ -124,10 +140,10 @@ class Contest:
         """Split up a pairing's unplayed matches. Episodes take the sides in turn on each seed."""
         words = np.random.PCG64(self.seed).random_raw(self.episodes)  # the same in every NumPy
         seeds = (words >> np.uint64(64 - _SEED_BITS)).astype(np.int64)
-        names = pairing.agent.name, pairing.opponent.name
+        names, game = (pairing.agent.name, pairing.opponent.name), (self.scenario, self._controls)
         for first, side in enumerate(sides):
             due = [e for e in range(first, self.episodes, len(sides)) if (*names, e) not in played]
             for start in range(0, len(due), self._batch_size):
                 episodes = np.array(due[start : start + self._batch_size])
                 theirs = seeds[episodes // len(sides)]
-                yield Batch(self.scenario, pairing, side, episodes, theirs, self._threads)
+                yield Batch(*game, pairing, side, episodes, theirs, self._threads)

@@ -5,16 +5,24 @@ import numbers
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self
 
 import cloudpickle
 
 from tankarena.agents import Bot
-from tankarena.envs.guests import AgentError, name_of
-from tankarena.envs.seats import Driver, checked_driver, unwrapped
+from tankarena.agents.network import Network
+from tankarena.envs.drivers import (
+    Driver,
+    checked_driver,
+    checked_name,
+    name_of,
+    numbered,
+    unwrapped,
+)
+from tankarena.envs.guests import AgentError
+from tankarena.envs.pools import is_pool
 
 MAX_AGENTS = 64
-MAX_NAME_LENGTH = 100
 
 Agents = Sequence[Driver] | Mapping[str, Driver]
 
@@ -27,20 +35,26 @@ class Entrant:
     agent: Driver | bytes
 
     @classmethod
-    def of(cls, agent: Driver) -> Self:
+    def of(cls, agent: Any) -> Self:
         """Check an agent, and give it its own name."""
+        if is_pool(agent):
+            raise ValueError(
+                "A score is against one agent, not a pool. Score each, or hold a tournament."
+            )
         checked = checked_driver(agent)
         return cls(name_of(checked), checked)
 
     @property
     def origin(self) -> str:
-        """A bot's name and skill, or the module and name of a user's function or class.
+        """A bot's name and skill, a network's id, or where a user's function or class lies.
 
         A partial adds its arguments.
         """
         agent = self.driver
         if isinstance(agent, Bot):
             return str(agent)
+        if isinstance(agent, Network):
+            return f"network {agent.id}"
         code = unwrapped(agent)
         named = code if hasattr(code, "__qualname__") else type(code)
         place = f"{getattr(named, '__module__', '')}:{getattr(named, '__qualname__', '')}"
@@ -90,22 +104,8 @@ def enter(agents: Agents, least: int) -> list[Entrant]:
             f"A tournament in this scenario takes {least} to {MAX_AGENTS} agents, "
             f"not {len(agents)}."
         )
-    named = agents if isinstance(agents, Mapping) else _numbered(agents)
-    return [Entrant(_checked_name(name), checked_driver(agent)) for name, agent in named.items()]
-
-
-def _numbered(agents: Sequence[Driver]) -> dict[str, Driver]:
-    named: dict[str, Driver] = {}
-    for agent in agents:
-        own = Entrant.of(agent).name
-        choices = [own, *(f"{own} #{number}" for number in range(2, len(agents) + 1))]
-        named[next(name for name in choices if name not in named)] = agent
-    return named
-
-
-def _checked_name(name: object) -> str:
-    if isinstance(name, str) and name.isprintable() and 0 < len(name.strip()) <= MAX_NAME_LENGTH:
-        return name
-    raise ValueError(
-        f"An agent's name is 1 to {MAX_NAME_LENGTH} printable characters, not {name!r:.60}."
-    )
+    if isinstance(agents, Mapping):
+        return [Entrant(checked_name(name), checked_driver(a)) for name, a in agents.items()]
+    entrants = [Entrant.of(agent) for agent in agents]
+    names = numbered([entrant.name for entrant in entrants])
+    return [Entrant(checked_name(n), e.agent) for n, e in zip(names, entrants, strict=True)]

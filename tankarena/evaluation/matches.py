@@ -1,7 +1,6 @@
 """Plays a batch of matches, each to its end."""
 
 import dataclasses
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -11,9 +10,9 @@ from numpy.typing import NDArray
 
 import tankarena
 from tankarena.agents import roster
-from tankarena.envs.episodes import Episodes, Observations
+from tankarena.envs.episodes import Episodes
 from tankarena.envs.guests import AgentError
-from tankarena.envs.options import set_up
+from tankarena.envs.options import Options, set_up
 from tankarena.envs.plan import TERMINATED
 from tankarena.envs.scenarios import Scenario
 from tankarena.evaluation.entrants import Entrant
@@ -54,20 +53,6 @@ class Pairing(NamedTuple):
     teammate: Entrant | None = None
 
 
-class SingleEpisodes(Episodes):
-    """Slots that rest when their battle is over, instead of beginning another."""
-
-    @property
-    def rules(self) -> dict[str, Any]:
-        """All that settles how a battle is played, as JSON-ready data."""
-        return dict(json.loads(self._rules))
-
-    def _advance(
-        self, chosen: NDArray[np.int64], actions: NDArray[np.int64], observations: Observations
-    ) -> None:
-        super()._advance(chosen[self.endings[chosen] != TERMINATED], actions, observations)
-
-
 def versions() -> dict[str, Any]:
     """Return the versions of the code that plays a match."""
     return {"tankarena": tankarena.__version__, "bots": roster.VERSION}
@@ -78,6 +63,7 @@ class Batch:
     """Matches of one pairing from one side, with all that another machine needs to play them."""
 
     scenario: Scenario
+    controls: Options  # how agents that run in Python see and act
     pairing: Pairing
     side: Side
     episodes: NDArray[np.int64]
@@ -90,8 +76,9 @@ class Batch:
         if self.made_by != versions():
             raise ValueError(f"A worker has the versions {versions()}, not {self.made_by}.")
         seating = self._seating()
-        setup = set_up(self.scenario, {"seats": {seat: e.driver for seat, e in seating.items()}})
-        slots = SingleEpisodes(setup, len(self.seeds), self.threads)
+        drivers = {seat: entrant.driver for seat, entrant in seating.items()}
+        setup = set_up(self.scenario, {**self.controls, "seats": drivers})
+        slots = Episodes(setup, len(self.seeds), self.threads)
         slots.reset(self.seeds.tolist(), None)
         no_actions, running = np.empty((slots.count, 0), np.int64), np.arange(slots.count)
         while len(running):
@@ -103,7 +90,7 @@ class Batch:
             over = slots.endings[running] == TERMINATED
             if over.any():
                 yield self._matches(slots.battles(), running[over])
-                running = running[~over]
+                slots.active = running = running[~over]
 
     def play_all(self) -> list[Match]:
         """Return every match at once, as a worker must."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Unpack
 
 from tankarena.agents import Bot
+from tankarena.agents.network import Network
 from tankarena.envs.scenarios import Scenario
 from tankarena.evaluation.contest import MAX_MATCHES, Contest, ContestOptions
 from tankarena.evaluation.dispatch import play
@@ -55,7 +56,7 @@ def tournament(
     if output is None:
         matches = play(contest, pairings, contest.halves)
     else:
-        users = [e.origin for e in entrants if not isinstance(e.driver, Bot)]
+        users = [e.origin for e in entrants if not isinstance(e.driver, Bot | Network)]
         if not isinstance(agents, Mapping) and len(set(users)) < len(users):
             raise ValueError(
                 "With output, give agents as a dict of names: some in this list could not be told "

@@ -6,8 +6,8 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from tankarena.envs.drivers import Driver
 from tankarena.envs.scenarios import Scenario
-from tankarena.envs.seats import Driver
 from tankarena.evaluation.contest import Contest, ContestOptions
 from tankarena.evaluation.dispatch import play
 from tankarena.evaluation.entrants import Entrant
@@ -99,14 +99,14 @@ def evaluate(
     """Play a fixed list of seeds to the end, each from every side that the agent can take.
 
     Args:
-        agent: A bot's name, a `Bot`, a batched callable or an `Agent` class.
+        agent: A bot's name, a `Bot`, a `Network`, a batched callable or an `Agent` class.
         scenario: A name, an env id or a `Scenario`.
         opponent: Drives every other team. By default the scenario's own, or else "hunter".
         teammate: Drives all but the first of the agent's seats. By default the agent has them all.
         episodes: How many matches, from all sides together.
         seed: Settles the list of seeds.
-        **options: `maps` (by default "test"), `rules`, `team_sizes`, `threads`, `batch_size`,
-            `executor` and `progress`.
+        **options: `maps` (by default "test"), `rules`, `team_sizes`, `observation`,
+            `frame_skip`, `sticky_actions`, `threads`, `batch_size`, `executor` and `progress`.
     """
     contest = Contest(scenario, episodes, seed, options)
     pairing = Pairing(

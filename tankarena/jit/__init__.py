@@ -1,7 +1,7 @@
 """All that is particular to numba. Every function here also runs as plain Python."""
 
 from tankarena.jit.bits import as_word, bit_length, each, members, trailing_zeros
-from tankarena.jit.blocks import BLOCK, load, load_rows, store, store_past_cache
+from tankarena.jit.blocks import BLOCK, load, load_rows, store, store_bytes, store_past_cache
 from tankarena.jit.compiler import entry_point, inline, kernel
 from tankarena.jit.lanes import (
     Ints,
@@ -50,6 +50,7 @@ __all__ = [
     "scratch",
     "smallest",
     "store",
+    "store_bytes",
     "store_past_cache",
     "trailing_zeros",
     "typed",

@@ -41,6 +41,11 @@ def store_past_cache(array: NDArray[Any], start: int, lanes: NDArray[Any]) -> No
     store(array, start, lanes)
 
 
+def store_bytes(array: NDArray[np.uint8], start: int, lanes: NDArray[Any], each: int) -> None:
+    """Write the lowest bytes of the lanes, a constant number of `each`, one after another."""
+    store(array, start, lanes.astype("<i4").view(np.uint8).reshape(-1, 4)[:, :each].ravel())
+
+
 def load_rows(cells: NDArray[np.int32], first_column: int) -> tuple[NDArray[Any], ...]:
     """Read BLOCK columns of an eight-row table, and return them as eight rows."""
     return tuple(cells.reshape(-1, _ROWS)[first_column : first_column + BLOCK].T)
@@ -95,6 +100,21 @@ def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _store_past_cache(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     instruction = _emit_store(context, builder, signature, values, CACHE_LINE)
     instruction.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
+    return context.get_dummy_value()
+
+
+def _store_bytes_type(array: Any, start: Any, lanes: Any, each: Any) -> Any:
+    return _store_type(array, start, lanes) if isinstance(each, types.IntegerLiteral) else None
+
+
+@compiles_to(store_bytes, _store_bytes_type)
+def _store_bytes(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    _, _, lanes, each = signature.args
+    words = context.cast(builder, values[2], lanes, LanesType(types.int32, lanes.width))
+    data = builder.bitcast(words, ir.VectorType(cgutils.int8_t, 4 * lanes.width))
+    kept = [index for index in range(4 * lanes.width) if index % 4 < each.literal_value]
+    address = _address(context, builder, signature, values, 1, len(kept))
+    builder.store(shuffle(builder, data, data, kept), address, 1)
     return context.get_dummy_value()
 
 

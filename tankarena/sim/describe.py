@@ -1,5 +1,6 @@
 """A battle's state as JSON-ready data."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from tankarena.sim.objectives import is_foe
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Bonus, Flag, Shell, Tank
 from tankarena.sim.terrain import destructible_pieces, pieces_by_half_square
+from tankarena.sim.visibility import sees_shell, sees_tank
 
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
@@ -46,10 +48,12 @@ def view_of(battle: Battle, lineup: Lineup, seat: int) -> dict[str, Any]:
     me = state["tanks"][seat]
     me["can_fire"] = bool(can_fire(tank))
     me["room"] = {name: int(room_toward(tank, facing)) for facing, name in enumerate(FACINGS)}
-    rivals = [other for other in state["tanks"] if other["team"] != me["team"]]
-    unseen = {other["name"] for other in rivals if other["hidden"]}
-    for other in rivals:
-        del other["held"]
+    lost = members(battle.tanks.alive & ~sees_tank(tank, battle.tanks.seat))
+    unseen = {lineup.seats[index].name for index in lost}
+    in_sight = sees_shell(battle.terms, tank, battle.shells)[battle.shells.live]
+    for other in state["tanks"]:
+        if other["team"] != me["team"]:
+            del other["held"]
     for flag in state["flags"]:
         if flag["taker"] in unseen:
             flag |= {"taker": None, "waited": 0}
@@ -57,6 +61,7 @@ def view_of(battle: Battle, lineup: Lineup, seat: int) -> dict[str, Any]:
     others = [other for other in tanks if other["alive"] and other is not me]
     return state | {
         "tanks": tanks,
+        "shells": list(itertools.compress(state["shells"], in_sight)),
         "me": me,
         "allies": [other for other in others if other["team"] == me["team"]],
         "enemies": [other for other in others if other["team"] != me["team"]],

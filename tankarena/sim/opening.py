@@ -47,6 +47,7 @@ def _set_terms(terms: Terms, lineup: Lineup, rules: Rules) -> None:
     terms.reload = to_ticks(rules.reload)
     terms.respawn_delay = to_ticks(rules.respawn_delay)
     terms.spawn_shield = to_ticks(rules.spawn_shield)
+    terms.sight_radius = rules.sight_radius or 0
     terms.friendly_fire = rules.friendly_fire
     terms.bonuses = rules.bonuses
     terms.rebirth = rules.rebirth

@@ -86,6 +86,8 @@ class Rules(Model):
     reload: Annotated[float, Field(ge=0, le=10)] = 0.4
     respawn_delay: Annotated[float, Field(ge=0, le=60)] = 3
     spawn_shield: Annotated[float, Field(ge=0, le=60)] = 3
+    sight_radius: Annotated[int, Field(ge=32, le=400)] | None = None
+    """In cells. Beyond it a tank sees no enemy and no shell. None is no limit."""
     friendly_fire: bool = False
     bonuses: bool = True
     experience: bool = True

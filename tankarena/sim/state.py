@@ -30,7 +30,8 @@ class TankTable(Table[N, B]):
     seat: N  # the row's own number
     team: N  # in a free-for-all each tank is a team; a row with no seat has NO_TEAM
     alive: B
-    hidden: B  # from its enemies
+    hidden: B  # by bush, from all its enemies
+    sees: N  # a bit for each living tank that it can see, itself included
     armor: N
     stars: N
     lives: N  # the present one included; stays 1 where lives are not limited
@@ -228,6 +229,7 @@ class Terms(Record):
     reload: int
     respawn_delay: int
     spawn_shield: int
+    sight_radius: int  # cells
     free_for_all: bool
     ranked_by_damage: bool
     friendly_fire: bool

@@ -19,7 +19,7 @@ from tankarena.sim.respawn import deal_starting_points, respawn_tanks
 from tankarena.sim.shells import fire_guns, fly_shells
 from tankarena.sim.state import Arena, Battle, Tanks
 from tankarena.sim.survey import survey
-from tankarena.sim.visibility import hide_tanks
+from tankarena.sim.visibility import look_around
 
 
 @kernel
@@ -35,7 +35,7 @@ def begin(battle: Battle, opening: Battle, arena: Arena, key: np.uint64) -> None
     deal_starting_points(battle, arena)
     schedule_bonuses(battle)
     survey(battle)
-    hide_tanks(battle.tanks)
+    look_around(battle)
 
 
 @inline
@@ -57,7 +57,7 @@ def tick(battle: Battle, actions: Ints) -> None:
     respawn_tanks(battle)
     renew_bonuses(battle)
     survey(battle)
-    hide_tanks(battle.tanks)
+    look_around(battle)
     judge(battle)
 
 

@@ -1,14 +1,29 @@
 """Who can see whom."""
 
-from tankarena.jit import Mask, any_of, inline, members
+from typing import Any
+
+from tankarena.jit import Mask, any_of, bits_of, inline, members, where
 from tankarena.maps.terrain import BUSH
-from tankarena.sim.constants import SPOTTING_RANGE
+from tankarena.sim.constants import MUZZLE, SPOTTING_RANGE
 from tankarena.sim.geometry import squared_distance
-from tankarena.sim.state import Tank, Tanks
+from tankarena.sim.state import Battle, ShellTable, Tank, Tanks, TankTable, Terms
 
 
 @inline
-def hide_tanks(tanks: Tanks) -> None:
+def look_around(battle: Battle) -> None:
+    """Note which tanks each sees: its own team, and the enemies in sight that bush doesn't hide."""
+    tanks = battle.tanks
+    _hide_tanks(tanks)
+    sees = tanks.seat * 0 + bits_of(tanks.alive)
+    for seat in members(tanks.alive if battle.terms.sight_radius else tanks.hidden):
+        other = tanks[seat]
+        too_far = ~_within_sight(battle.terms, other.x - tanks.x, other.y - tanks.y)
+        sees -= where((tanks.team != other.team) & (too_far | other.hidden), 1 << seat, 0)
+    tanks.sees = sees
+
+
+@inline
+def _hide_tanks(tanks: Tanks) -> None:
     """Hide each tank wholly under bush, unless a shot, a flag or a near enemy gives it away."""
     hidden = tanks.alive & (tanks.footing == BUSH) & (tanks.exposed == 0) & ~tanks.carrying
     for index in members(tanks.alive & any_of(hidden)):
@@ -19,7 +34,26 @@ def hide_tanks(tanks: Tanks) -> None:
 
 
 @inline
+def _within_sight(terms: Terms, dx: Any, dy: Any) -> Any:
+    radius = terms.sight_radius
+    return (squared_distance(dx, dy) <= radius * radius) | (radius == 0)
+
+
+@inline
+def sees_tank(viewer: TankTable[Any, Any], seat: Any) -> Any:
+    """Tell whether a viewer sees the tank in a seat. Either may be lanes."""
+    return viewer.sees >> seat & 1 == 1
+
+
+@inline
+def sees_shell(terms: Terms, viewer: TankTable[Any, Any], shell: ShellTable[Any, Any]) -> Any:
+    """Tell whether a shell is in flight and in sight. Either may be a whole table."""
+    dx, dy = shell.x - MUZZLE - viewer.x, shell.y - MUZZLE - viewer.y
+    return _within_sight(terms, dx, dy) & shell.live
+
+
+@inline
 def visible_enemies(tanks: Tanks, viewer: Tank) -> Mask:
     """Tell which tanks are enemies of `viewer` that it can see."""
-    enemies: Mask = tanks.team != viewer.team
-    return enemies & tanks.alive & ~tanks.hidden
+    enemies: Mask = (tanks.team != viewer.team) & sees_tank(viewer, tanks.seat)
+    return enemies

@@ -4,7 +4,7 @@ import tankarena
 from tankarena.jit import typed
 from tankarena.sim.state import Battle
 from tankarena.sim.survey import survey
-from tankarena.sim.visibility import hide_tanks
+from tankarena.sim.visibility import look_around
 
 SCENARIOS = list(tankarena.SCENARIOS)
 MAPS = ["defense-1", "hide-and-seek-1", "islands-1", "open-1"]
@@ -34,7 +34,7 @@ def place(env, seat, slot=0, **fields):
     for name, value in fields.items():
         setattr(battle.tanks[seat], name, value)
     survey(battle)
-    hide_tanks(battle.tanks)
+    look_around(battle)
 
 
 def look(env):

@@ -29,7 +29,7 @@ from tankarena.sim.state import EVENTS, Battle
 from tankarena.sim.survey import survey
 from tankarena.sim.terrain import lay_terrain, shell_room, standing_pieces
 from tankarena.sim.tick import begin, tick
-from tankarena.sim.visibility import hide_tanks
+from tankarena.sim.visibility import look_around
 from tests.sim import derived
 from tests.sim.position import (
     BLUE,
@@ -81,7 +81,7 @@ def _begin(records, openings, arenas, key):
 def _settle(records):
     battle = typed(records, Battle)[0]
     survey(battle)
-    hide_tanks(battle.tanks)
+    look_around(battle)
     for row in range(MAX_SHELLS):
         shell = battle.shells[row]
         if shell.live:

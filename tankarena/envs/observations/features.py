@@ -1,19 +1,19 @@
 """The "features" observation: the terrain around a viewer, then its row of the sheet."""
 
 import itertools
-from collections.abc import Sequence
-from typing import Annotated, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.envs.observations.fill import fill_bonuses, fill_other, fill_own
+from tankarena.envs.observations.fill import fill_bonuses, fill_others, fill_own
 from tankarena.envs.observations.layout import Layout, bonus_columns, table_columns, terrain_columns
 from tankarena.envs.observations.objectives import fill_objectives
 from tankarena.envs.observations.rays import cast_at_tanks, cast_at_terrain, watch_shells
 from tankarena.envs.observations.sheet import (
     NEAREST_FLAGS,
     NEAREST_SHELLS,
+    Aim,
     Own,
     Ray,
     SeenFlag,
@@ -22,14 +22,15 @@ from tankarena.envs.observations.sheet import (
     Sheet,
     SightedBase,
 )
+from tankarena.envs.observations.viewers import COLUMN_BYTES, Viewers
 from tankarena.envs.traffic import Upcoming, fetch, fetch_objectives
 from tankarena.jit import (
     BLOCK,
     Mask,
-    Record,
     bits_of,
     cells,
     each,
+    entry_point,
     inline,
     load,
     load_rows,
@@ -37,6 +38,7 @@ from tankarena.jit import (
     minimum,
     reordered,
     store,
+    typed,
     where,
 )
 from tankarena.maps.terrain import HALF_SQUARE, SQUARE
@@ -48,28 +50,8 @@ from tankarena.sim.terrain import CENSUS_FULL, census_index
 WINDOW = 5  # squares on a side
 _WINDOW_ROW = WINDOW * CENSUS_CHANNELS
 _WINDOW_SIZE = WINDOW * _WINDOW_ROW
-_COLUMN_BYTES = 4 * MAX_TANKS
-_SHEET_COLUMNS = Sheet.dtype.itemsize // _COLUMN_BYTES
-_UNWATCHED = -1
 # One row of the window from right to left, and the spare lane.
 _ROW_TURNED = (*np.arange(_WINDOW_ROW).reshape(WINDOW, -1)[::-1].ravel().tolist(), 0)
-
-
-class Viewers(Record):
-    """Whose observations to write, and how each sees the battle."""
-
-    count: int
-    first_column: int  # of the sheet
-    seats: Annotated[NDArray[np.int32], MAX_TANKS]  # ascending, which is the order of the output
-    places: Annotated[NDArray[np.int32], MAX_TANKS]  # in the output, by seat
-    signs: Annotated[NDArray[np.int32], MAX_TANKS]  # by seat
-    others: Annotated[NDArray[np.int32], (MAX_TANKS - 1) * MAX_TANKS]  # [nth other, seat]
-    factors: Annotated[NDArray[np.float32], _SHEET_COLUMNS]
-
-
-def is_turned(lineup: Lineup, seat: int) -> bool:
-    """Tell whether a seat sees the field, and acts on it, turned by half."""
-    return not lineup.free_for_all and lineup.seats[seat].team == 1
 
 
 def feature_layout(lineup: Lineup, terms: Terms) -> Layout:
@@ -85,25 +67,31 @@ def feature_layout(lineup: Lineup, terms: Terms) -> Layout:
         table_columns(Ray, *(f"rays.{facing}" for facing in FACINGS)),
         table_columns(SeenShell, *(f"shells.{n}" for n in range(NEAREST_SHELLS))),
         bonus_columns(),
+        table_columns(Aim, "aim"),
         table_columns(SeenTank, *(f"tanks.{n}" for n in range(len(lineup.seats) - 1))),
     )
     return Layout(columns, terms)
 
 
-def set_viewers(viewers: Viewers, lineup: Lineup, layout: Layout, seats: Sequence[int]) -> None:
-    """Fill a blank record. A viewer sees its teammates first, each group from its own seat on."""
-    viewers.count = len(seats)
-    viewers.seats[: len(seats)] = seats
-    viewers.places[:] = [seats.index(s) if s in seats else _UNWATCHED for s in range(MAX_TANKS)]
+def set_columns(viewers: Viewers, layout: Layout) -> None:
+    """Note which stretch of the sheet the viewers get, and how it is scaled."""
     viewers.factors[: len(layout) - _WINDOW_SIZE] = layout.factors[_WINDOW_SIZE:]
     before_own = cast(slice, layout["own"]).start - _WINDOW_SIZE
-    viewers.first_column = Sheet.offset_of("own") // _COLUMN_BYTES - before_own
-    teams = [seat.team for seat in lineup.seats]
-    for seat, team in enumerate(teams):
-        viewers.signs[seat] = -1 if is_turned(lineup, seat) else 1
-        after = [*range(seat + 1, len(teams)), *range(seat)]
-        order = [s for s in after if teams[s] == team] + [s for s in after if teams[s] != team]
-        viewers.others[seat::MAX_TANKS][: len(order)] = order
+    viewers.first_column = Sheet.offset_of("own") // COLUMN_BYTES - before_own
+
+
+@entry_point
+def write_features(
+    chosen: NDArray[np.int64],
+    viewers: NDArray[Any],
+    battles: NDArray[Any],
+    out: NDArray[np.float32],
+) -> None:
+    """Write what the viewers see in the chosen battles."""
+    for position in range(len(chosen)):
+        index, later = chosen[position], chosen[min(position + 1, len(chosen) - 1)]
+        upcoming = Upcoming(typed(battles, Battle)[later], out[later])
+        observe(typed(battles, Battle)[index], typed(viewers, Viewers)[0], out[index], upcoming)
 
 
 @inline
@@ -124,8 +112,7 @@ def observe(battle: Battle, viewers: Viewers, out: NDArray[np.float32], upcoming
         fetch_objectives(upcoming)
         fill_objectives(sheet, battle, sign)
     fetch(upcoming, 6)
-    for nth in each(battle.terms.tank_count - 1):
-        fill_other(sheet.others[nth], tanks, load(viewers.others, nth * MAX_TANKS, MAX_TANKS), sign)
+    fill_others(sheet, battle, sign)
     fetch(upcoming, 7)
     for place in each(viewers.count):
         seat = viewers.seats[place]

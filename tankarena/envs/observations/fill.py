@@ -3,20 +3,37 @@
 `sign` is -1 for a viewer that sees the field turned by half, and 1 for the rest.
 """
 
-from typing import TypeAlias
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tankarena.envs.observations.layout import full_lead, full_score
 from tankarena.envs.observations.sheet import (
+    AIM_SHOWN,
     LIVES_SHOWN,
     SHIELD_SHOWN,
     Condition,
     Own,
     SeenBonuses,
     SeenShell,
-    SeenTank,
+    Sheet,
 )
-from tankarena.jit import Ints, Mask, each, inline, maximum, minimum, where
-from tankarena.maps.terrain import HALF_SQUARE, ICE, SAND, SQUARE
+from tankarena.jit import (
+    Ints,
+    Mask,
+    Record,
+    cells,
+    each,
+    inline,
+    load,
+    local,
+    maximum,
+    minimum,
+    store,
+    where,
+)
+from tankarena.maps.terrain import FIELD, HALF_SQUARE, ICE, SAND, SQUARE
 from tankarena.sim.bonuses import CLASS_COUNT
 from tankarena.sim.constants import (
     ACTIVATED_CLASS,
@@ -27,6 +44,7 @@ from tankarena.sim.constants import (
     FREEZE,
     HASTE,
     LAST_SPOT,
+    MAX_TANKS,
     MUZZLE,
     NO_BONUS,
     REBIRTH,
@@ -39,8 +57,15 @@ from tankarena.sim.geometry import unit
 from tankarena.sim.objectives import standing
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Shells, Tanks
+from tankarena.sim.visibility import sees_tank
 
 Origin: TypeAlias = tuple[Ints, Ints, Ints]  # each viewer's x, y and sign
+
+_UNSEEN = 2 * FIELD  # steps: more than to any tank
+
+
+class _Ranks(Record):
+    by_place: Annotated[NDArray[np.int32], MAX_TANKS - 1, MAX_TANKS]
 
 
 @inline
@@ -97,18 +122,48 @@ def fill_own(own: Own[Ints, Mask], battle: Battle, sign: Ints) -> None:
     for seat in each(terms.tank_count):
         best_rival = maximum(best_rival, where(tanks.team != tanks[seat].team, score[seat], 0))
     own.score = minimum(score, full_score(terms))
-    own.lead = maximum(-full_lead(terms), minimum(score - best_rival, full_lead(terms)))
+    own.lead = _clipped(score - best_rival, full_lead(terms))
     own.time_left = score * 0 + (terms.duration - battle.tick)
 
 
 @inline
-def fill_other(seen: SeenTank[Ints, Mask], tanks: Tanks, seats: Ints, sign: Ints) -> None:
-    """Show each viewer the tank in one of `seats`, unless that is hidden from it."""
-    shown = tanks.alive[seats] & (~tanks.hidden[seats] | (tanks.team[seats] == tanks.team))
-    _fill_condition(seen, tanks, seats, shown, sign)
-    seen.visible = shown
-    seen.dx = where(shown, (tanks.x[seats] - tanks.x) * sign, 0)
-    seen.dy = where(shown, (tanks.y[seats] - tanks.y) * sign, 0)
+def fill_others(sheet: Sheet, battle: Battle, sign: Ints) -> None:
+    """Show each viewer its enemies and then its teammates: those that it sees, nearest first."""
+    tanks, count = battle.tanks, battle.terms.tank_count
+    ranks = cells(local(_Ranks))
+    for nth in each(count - 1):
+        rank = _rank_of_other(tanks, nth, count)
+        for place in each(nth):  # an insertion sort in every lane
+            earlier = load(ranks, place * MAX_TANKS, MAX_TANKS)
+            store(ranks, place * MAX_TANKS, minimum(earlier, rank))
+            rank = maximum(earlier, rank)
+        store(ranks, nth * MAX_TANKS, rank)
+    for nth in each(count - 1):
+        seats = load(ranks, nth * MAX_TANKS, MAX_TANKS) & MAX_TANKS - 1
+        seen, shown = sheet.others[nth], sees_tank(tanks, seats)
+        _fill_condition(seen, tanks, seats, shown, sign)
+        seen.visible = shown
+        seen.dx = where(shown, (tanks.x[seats] - tanks.x) * sign, 0)
+        seen.dy = where(shown, (tanks.y[seats] - tanks.y) * sign, 0)
+    nearest = sheet.others[0]
+    sheet.aim.dx, sheet.aim.dy = _clipped(nearest.dx, AIM_SHOWN), _clipped(nearest.dy, AIM_SHOWN)
+
+
+@inline
+def _rank_of_other(tanks: Tanks, nth: int, count: int) -> Ints:
+    """Rank the nth seat after each viewer's own. Ties go by `nth`, and the seat rides along."""
+    seats = tanks.seat + nth + 1
+    seats = where(seats < count, seats, seats - count)
+    steps: Ints = abs(tanks.x[seats] - tanks.x) + abs(tanks.y[seats] - tanks.y)
+    steps = where(sees_tank(tanks, seats), steps, _UNSEEN)
+    steps += where(tanks.team[seats] == tanks.team, 2 * _UNSEEN, 0)
+    rank: Ints = (steps * MAX_TANKS + nth) * MAX_TANKS + seats
+    return rank
+
+
+@inline
+def _clipped(values: Ints, limit: int) -> Any:
+    return maximum(-limit, minimum(values, limit))
 
 
 @inline
@@ -119,7 +174,6 @@ def fill_shell(
     x, y, sign = origin
     gain = where(shown, sign, 0)
     unit_x, unit_y = unit(shells.facing)
-    seen.present = shown
     seen.dx = (shells.x[rows] - MUZZLE - x) * gain
     seen.dy = (shells.y[rows] - MUZZLE - y) * gain
     seen.vx = (unit_x * shells.speed)[rows] * gain

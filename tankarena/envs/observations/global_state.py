@@ -72,7 +72,7 @@ def _write_objectives(battle: Battle, origin: Origin, out: NDArray[np.float32], 
         end = _copy_row(cells(base), 0, out, end)
     for row in each(MAX_FLAGS * (battle.terms.objective == FLAGS)):
         rows = zero + row
-        fill_flag(flag, battle, rows, rows < battle.sites.flag_count, zero != 0, origin)
+        fill_flag(flag, battle, rows, rows < battle.sites.flag_count, ~zero, origin)
         end = _copy_row(cells(flag), 0, out, end)
     return end
 

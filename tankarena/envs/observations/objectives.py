@@ -61,7 +61,7 @@ def _fill_nearest_flags(sheet: Sheet, battle: Battle, sign: Ints) -> None:
         nearest = ranked(nearest, entry)
     for nth in range(NEAREST_FLAGS):
         rows, shown = nearest[nth] & MAX_FLAGS - 1, nearest[nth] < _NO_FLAG
-        fill_flag(sheet.flags[nth], battle, rows, shown, tanks.hidden, (tanks.x, tanks.y, sign))
+        fill_flag(sheet.flags[nth], battle, rows, shown, tanks.sees, (tanks.x, tanks.y, sign))
 
 
 @inline
@@ -70,10 +70,10 @@ def fill_flag(
     battle: Battle,
     rows: Ints,
     shown: Mask,
-    hidden: Mask,
+    known: Ints,
     origin: Origin,
 ) -> None:
-    """Show each viewer the flag in one of `rows`, but no wait by an enemy that is `hidden`."""
+    """Show each viewer the flag in one of `rows`, and an enemy's wait if its bit is `known`."""
     x, y, sign = origin
     tanks, flags, gain = battle.tanks, battle.flags, where(shown, sign, 0)
     carrier, taker = flags.carrier[rows], flags.taker[rows] & MAX_TANKS - 1
@@ -84,7 +84,7 @@ def fill_flag(
     seen.with_self = carried & (carrier == tanks.seat)
     seen.with_ally = carried & by_own_team & (carrier != tanks.seat)
     seen.with_enemy = carried & ~by_own_team
-    enemy_wait = where(hidden[taker], 0, -flags.waited[rows])
+    enemy_wait = where(known >> taker & 1 == 1, -flags.waited[rows], 0)
     waited = where(tanks.team[taker] == tanks.team, flags.waited[rows], enemy_wait)
     seen.waited = where(shown, waited, 0)
     seen.returns = where(shown, flags.returns[rows], 0)

@@ -9,7 +9,14 @@ its distance in the high bits. The minimum then carries the rest along.
 from typing import Any, TypeAlias
 
 from tankarena.envs.observations.fill import fill_shell, ranked
-from tankarena.envs.observations.sheet import NEAREST_SHELLS, Ray, SeenShell, Sheet
+from tankarena.envs.observations.sheet import (
+    DANGER_SHOWN,
+    NEAREST_SHELLS,
+    ROOM_SHOWN,
+    Ray,
+    SeenShell,
+    Sheet,
+)
 from tankarena.jit import (
     Ints,
     Mask,
@@ -22,12 +29,12 @@ from tankarena.jit import (
     minimum,
     where,
 )
-from tankarena.maps.terrain import FIELD
 from tankarena.sim.constants import DOWN, HIT_RANGE, HULL, LEFT, MAX_SHELLS, MUZZLE, RIGHT, UP
 from tankarena.sim.geometry import FAR, ahead_and_aside, is_horizontal, opposite
 from tankarena.sim.shells import can_harm
 from tankarena.sim.state import Battle, Tanks
 from tankarena.sim.terrain import room_backward, room_forward, shell_obstacles
+from tankarena.sim.visibility import sees_shell, sees_tank
 
 _NOTHING = FAR
 _Ranges: TypeAlias = tuple[tuple[Ints, Ints], tuple[Ints, Ints]]
@@ -86,7 +93,8 @@ def _ranges(solid: Any, hard: Any, along: Any, zero: Ints) -> _Ranges:
 def _note_terrain(
     ray: Ray[Ints, Mask], turned: Mask, ahead: tuple[Ints, ...], behind: tuple[Ints, ...]
 ) -> None:
-    ray.room, ray.range = where(turned, behind[0], ahead[0]), where(turned, behind[1], ahead[1])
+    ray.room = minimum(where(turned, behind[0], ahead[0]), ROOM_SHOWN)
+    ray.range = where(turned, behind[1], ahead[1])
     ray.brick = ray.range < where(turned, behind[2], ahead[2])
 
 
@@ -97,7 +105,7 @@ def cast_at_tanks(sheet: Sheet, tanks: Tanks, sign: Ints, only_viewer: int) -> N
     for seat in members(tanks.alive & (tanks.seat != only_viewer)):
         other = tanks[seat]
         ally = tanks.team == other.team
-        seen = (ally | (not other.hidden)) & (tanks.seat != seat)
+        seen = sees_tank(tanks, seat) & (tanks.seat != seat)
         dx, dy = (other.x - tanks.x) * sign, (other.y - tanks.y) * sign
         vertical = where(seen & (abs(dx) < HIT_RANGE), _pack(abs(dy), dx) + ally, _NOTHING)
         horizontal = where(seen & (abs(dy) < HIT_RANGE), _pack(abs(dx), dy) + ally, _NOTHING)
@@ -132,7 +140,8 @@ def watch_shells(sheet: Sheet, battle: Battle, sign: Ints, only_viewer: int) -> 
         dx, dy = shell.x - MUZZLE - tanks.x, shell.y - MUZZLE - tanks.y
         source = opposite(shell.facing)
         ahead, _ = ahead_and_aside(source, dx, dy)
-        coming = can_harm(battle, shell, tanks) & (ahead > -HIT_RANGE)
+        hostile = can_harm(battle, shell, tanks) & sees_shell(battle.terms, tanks, shell)
+        coming = hostile & (ahead > -HIT_RANGE)
 
         entry = where(coming, (abs(dx) + abs(dy)) * MAX_SHELLS + row, _NOTHING)
         first, second, third = ranked((first, second, third), entry)
@@ -167,5 +176,5 @@ def _note_shell(seen: SeenShell[Ints, Mask], battle: Battle, entry: Ints, sign: 
 @inline
 def _note_danger(ray: Ray[Ints, Mask], nearest: Ints) -> None:
     gap, aside = _unpack(nearest)
-    ray.danger = maximum(FIELD - gap, 0)
-    ray.danger_aside = where(nearest < _NOTHING, aside, 0)
+    ray.danger = maximum(DANGER_SHOWN - gap, 0)
+    ray.danger_aside = where(gap < DANGER_SHOWN, aside, 0)

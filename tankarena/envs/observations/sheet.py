@@ -29,6 +29,10 @@ from tankarena.sim.constants import (
 
 NEAREST_SHELLS = 3
 NEAREST_FLAGS = 3
+# In cells. A hit or a miss turns on a few, which vanish as fractions of the whole field.
+AIM_SHOWN = 24
+ROOM_SHOWN = 32
+DANGER_SHOWN = 64
 LIVES_SHOWN = 5
 SCORE_SHOWN = 100  # points, where no number of them wins
 LEAD_SHOWN = 10
@@ -95,20 +99,19 @@ class Own(Condition[N, B]):
 class Ray(Table[N, B]):
     """What lies one way from the viewer."""
 
-    room: Annotated[N, _LENGTH]
+    room: Annotated[N, Scale(ROOM_SHOWN)]
     range: Annotated[N, _LENGTH]
     brick: Annotated[B, _FLAG]
     enemy: Annotated[B, _FLAG]
     ally: Annotated[B, _FLAG]
     tank_aside: Annotated[N, _ASIDE]
-    danger: Annotated[N, _LENGTH]
+    danger: Annotated[N, Scale(DANGER_SHOWN)]
     danger_aside: Annotated[N, _ASIDE]
 
 
 class SeenShell(Table[N, B]):
     """A shell, relative to the viewer."""
 
-    present: Annotated[B, _FLAG]
     dx: Annotated[N, _OFFSET]
     dy: Annotated[N, _OFFSET]
     vx: Annotated[N, _VELOCITY]
@@ -151,6 +154,13 @@ class SeenTank(Condition[N, B]):
     dy: Annotated[N, _OFFSET]
 
 
+class Aim(Table[N, B]):
+    """The offset of the nearest enemy in sight, magnified."""
+
+    dx: Annotated[N, Scale(AIM_SHOWN, signed=True)]
+    dy: Annotated[N, Scale(AIM_SHOWN, signed=True)]
+
+
 class SeenBase(Table[N, B]):
     """A base, relative to the viewer."""
 
@@ -190,4 +200,5 @@ class Sheet(Record):
     rays: Annotated[Records[Ray[Ints, Mask]], 4]
     shells: Annotated[Records[SeenShell[Ints, Mask]], NEAREST_SHELLS]
     bonuses: SeenBonuses
+    aim: Aim[Ints, Mask]
     others: Annotated[Records[SeenTank[Ints, Mask]], MAX_TANKS - 1]

@@ -1,0 +1,336 @@
+"""Train an agent with PPO, score it on maps that it has never seen, and film it.
+
+    python examples/ppo.py Targets --minutes 1
+    python examples/ppo.py Duel --opponent hunter --minutes 15
+    python examples/ppo.py Teams --opponent self self hunter
+
+Stop it whenever you like: the same command resumes. docs/training.md says more.
+"""
+
+import argparse
+import collections
+import time
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from matplotlib.figure import Figure
+from torch import nn
+from tqdm import tqdm
+
+import tankarena
+from tankarena.files import atomic_path
+
+ACTIONS = 15
+HORIZON = 32  # steps in a rollout
+DISCOUNT = 0.99
+GAE_LAMBDA = 0.9
+CLIP = 0.2
+VALUE_WEIGHT = 0.5
+ENTROPY_WEIGHT = 0.01  # at the start; it falls to 0 with the learning rates
+MUON_RATE, ADAM_RATE = 0.01, 0.001
+MINIBATCH = 4096
+PAST_SELVES = 8  # the frozen copies that "self" stands for
+FREEZE_EVERY = 32  # rollouts
+CURVE_POINTS = 60
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+# bfloat16 is several times quicker where the hardware has it, and far slower where not.
+HAS_BFLOAT16 = (
+    torch.cuda.is_bf16_supported(including_emulation=False)
+    if DEVICE.type == "cuda"
+    else torch.cpu.get_capabilities().get("avx512_bf16", False)
+)
+
+
+def parse_arguments() -> argparse.Namespace:
+    """Read the command line."""
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    option = parser.add_argument
+    option("scenario", choices=tankarena.SCENARIOS)
+    option("--opponent", nargs="+", help="bots, .npz files or self (default: hunter)")
+    option("--minutes", type=positive, default=3, help="of training in all (default: 3)")
+    option("--seed", type=int, default=0)
+    option("--out", type=Path, help="the run's folder (default: runs/SCENARIO-SEED)")
+    option("--hidden", type=int, nargs="+", default=[256, 256], help="layers (default: 256 256)")
+    option("--tanks", type=int, default=1024, help="that learn at once (default: 1024)")
+    option("--episodes", type=int, default=1000, help="in each final score (default: 1000)")
+    args = parser.parse_args()
+    args.opponent = args.opponent or [tankarena.SCENARIOS[args.scenario].opponent or "hunter"]
+    args.out = args.out or Path("runs", f"{args.scenario}-{args.seed}")
+    return args
+
+
+def positive(text: str) -> float:
+    """Parse a number above 0."""
+    if not 0 < float(text) < np.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+class Model(nn.Module):
+    """One network for both the policy and the value."""
+
+    def __init__(self, features: tuple[str, ...], hidden: list[int]) -> None:
+        super().__init__()
+        self.features = features
+        inputs, outputs = [len(features), *hidden], [*hidden, ACTIONS + 1]
+        self.layers = nn.ModuleList(map(nn.Linear, inputs, outputs))
+        for layer in self.layers:
+            nn.init.orthogonal_(layer.weight, gain=0.01 if layer is self.layers[-1] else 1)
+            nn.init.zeros_(layer.bias)
+
+    def forward(self, x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return each action's log-probability, and the value."""
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=HAS_BFLOAT16):
+            for layer in self.layers[:-1]:
+                x = layer(x).relu_()
+            x = self.layers[-1](x)
+        return x[:, :ACTIONS].float().log_softmax(1), x[:, ACTIONS].float()
+
+    def frozen(self, name: str) -> tankarena.Network:
+        """Copy the policy into a form that any env can seat, with no torch."""
+        layers = [[p.detach().half().cpu().numpy() for p in x.parameters()] for x in self.layers]
+        layers[-1] = [array[:ACTIONS] for array in layers[-1]]
+        return tankarena.Network(layers, self.features, name)
+
+
+@dataclass
+class Progress:
+    """How far a run has got."""
+
+    seconds: float = 0.0
+    env_seconds: float = 0.0
+    steps: int = 0  # one for each learning tank
+    curve: list[dict] = field(default_factory=list)
+
+
+class Rollout:
+    """Plays HORIZON steps at a time. Its tensors are indexed by step and learning tank."""
+
+    def __init__(self, env: tankarena.BatchEnv, seed: int) -> None:
+        self.env, self.seats = env, len(env.agents)
+        self.tanks = env.num_envs * self.seats
+        self.buffer = np.empty((HORIZON + 1, *env.observation_space.shape), np.float32)
+        self.observations = torch.from_numpy(self.buffer).flatten(1, 2)
+        self.actions = torch.zeros(HORIZON, self.tanks, 1, dtype=torch.int64)
+        self.log_probs, self.rewards, self.values = torch.zeros(3, HORIZON + 1, self.tanks)
+        self.terminated, self.ended = np.zeros((2, HORIZON + 1, env.num_envs), bool)
+        self.results = collections.defaultdict(list)  # by opponent
+        env.reset(seed=seed, out=self.buffer[-1])
+
+    @torch.no_grad()
+    def collect(self, model: Model, progress: Progress) -> None:
+        """Play on from where the last rollout stopped."""
+        self.buffer[0], self.ended[0] = self.buffer[-1], self.ended[-1]
+        for step in range(HORIZON):
+            log_probs, values = model(self.observations[step].to(DEVICE))
+            log_probs, self.values[step] = log_probs.cpu(), values
+            cumulative = log_probs.exp().cumsum(1)[:, :-1]  # far quicker than torch.multinomial
+            self.actions[step] = (cumulative < torch.rand(self.tanks, 1)).sum(1, keepdim=True)
+            self.log_probs[step] = log_probs.gather(1, self.actions[step])[:, 0]
+
+            actions, start = self.actions[step].view(-1, self.seats).numpy(), time.perf_counter()
+            _, rewards, over, cut, info = self.env.step(actions, out=self.buffer[step + 1])
+            progress.env_seconds += time.perf_counter() - start
+
+            self.rewards[step] = torch.from_numpy(rewards.ravel())
+            self.terminated[step + 1], self.ended[step + 1] = over, over | cut
+            for drawn, result in zip(
+                info["opponent"][over, 0], info["result"][over, 0], strict=True
+            ):
+                self.results[self.env.pool_names[drawn].partition(" #")[0]].append(result)
+        self.values[-1] = model(self.observations[-1].to(DEVICE))[1]
+        progress.steps += HORIZON * self.tanks
+
+    def advantages(self) -> torch.Tensor:
+        """Estimate them by GAE. The step after an episode's last only resets, so it gets none."""
+        goes_on, is_real = (
+            torch.from_numpy(~flags).repeat_interleave(self.seats, 1)
+            for flags in (self.terminated, self.ended)
+        )
+        advantages = torch.zeros(HORIZON + 1, self.tanks)
+        for step in reversed(range(HORIZON)):
+            future = self.values[step + 1] * goes_on[step + 1] + GAE_LAMBDA * advantages[step + 1]
+            surprise = self.rewards[step] + DISCOUNT * future - self.values[step]
+            advantages[step] = surprise * is_real[step]
+        return advantages[:HORIZON]
+
+
+def make_optimizers(model: Model) -> list[torch.optim.Optimizer]:
+    """Use Muon for the hidden weights, which learns more from a sample, and Adam for the rest."""
+    matrices = [layer.weight for layer in model.layers[:-1]]
+    rest = [model.layers[-1].weight, *(layer.bias for layer in model.layers)]
+    return [
+        torch.optim.Muon(matrices, MUON_RATE, weight_decay=0, momentum=0.9),
+        torch.optim.Adam(rest, ADAM_RATE, eps=1e-6, fused=True),
+    ]
+
+
+def update(model: Model, optimizers: list, rollout: Rollout, time_left: float) -> None:
+    """Learn from each step once: the env is so quick that fresh steps are cheaper than reuse."""
+    for optimizer, rate in zip(optimizers, (MUON_RATE, ADAM_RATE), strict=True):
+        optimizer.param_groups[0]["lr"] = rate * time_left
+    advantages = rollout.advantages()
+    returns = advantages + rollout.values[:HORIZON]
+    advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+    columns = rollout.observations, rollout.actions, rollout.log_probs, advantages, returns
+    columns = [column[:HORIZON].flatten(0, 1).to(DEVICE) for column in columns]
+    order = torch.randperm(HORIZON * rollout.tanks, device=DEVICE)
+    for rows in order.chunk(max(1, round(len(order) / MINIBATCH))):
+        seen, action, old_log_prob, advantage, target = (c.index_select(0, rows) for c in columns)
+        log_probs, value = model(seen)
+        ratio = (log_probs.gather(1, action)[:, 0] - old_log_prob).exp()
+        gain = torch.min(ratio * advantage, ratio.clamp(1 - CLIP, 1 + CLIP) * advantage)
+        entropy = -(log_probs.exp() * log_probs).sum(1)
+        loss = VALUE_WEIGHT * (value - target) ** 2 - gain - ENTROPY_WEIGHT * time_left * entropy
+        model.zero_grad()
+        loss.mean().backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
+        for optimizer in optimizers:
+            optimizer.step()
+
+
+def opponent_pool(names: list[str], selves: collections.deque) -> dict:
+    """Weigh each opponent by how often it is named. The past selves share the weight of "self"."""
+    pool = dict(collections.Counter(names))
+    weight = pool.pop("self", 0)
+    return pool | {past.name: (past, weight / len(selves)) for past in selves if weight}
+
+
+class Run:
+    """A training run, and the folder that holds it."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args, self.checkpoint = args, args.out / "checkpoint.pt"
+        one_battle = tankarena.BatchEnv(args.scenario, opponent="idle")
+        torch.manual_seed(args.seed)
+        self.model = Model(one_battle.channels, args.hidden).to(DEVICE)
+        self.optimizers, self.progress = make_optimizers(self.model), Progress()
+        if self.checkpoint.exists():
+            self.resume()
+        self.selves = collections.deque([self.model.frozen("self #0")], PAST_SELVES)
+        self.env = tankarena.BatchEnv(
+            args.scenario,
+            num_envs=-(-args.tanks // len(one_battle.agents)),
+            opponent=opponent_pool(args.opponent, self.selves),
+            stagger=True,
+        )
+
+    def resume(self) -> None:
+        """Take up the checkpoint. The battles that were in progress start afresh."""
+        saved = torch.load(self.checkpoint, DEVICE, weights_only=True)
+        if saved["shape"] != [self.args.scenario, *self.args.hidden]:
+            raise ValueError(
+                f"{self.args.out} holds a run of {saved['shape']}. Give another --out."
+            )
+        for part, state in zip([self.model, *self.optimizers], saved["states"], strict=True):
+            part.load_state_dict(state)
+        self.progress = Progress(**saved["progress"])
+        torch.manual_seed(self.args.seed + self.progress.steps)
+        print(f"Resuming {self.args.out} after {self.progress.seconds / 60:.1f} minutes.")
+
+    def save(self, *names: str) -> None:
+        """Write the checkpoint, the curve, and the policy under some names."""
+        self.args.out.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            self.model.frozen(name).save(self.args.out / f"{name}.npz")
+        saved = {
+            "shape": [self.args.scenario, *self.args.hidden],
+            "states": [part.state_dict() for part in [self.model, *self.optimizers]],
+            "progress": asdict(self.progress),
+        }
+        with atomic_path(self.checkpoint) as draft:
+            torch.save(saved, draft)
+        if self.progress.curve:
+            save_curve(pd.DataFrame(self.progress.curve), self.args.out, self.args.scenario)
+
+    def train(self) -> None:
+        """Alternate playing and learning until the time is up."""
+        progress, budget = self.progress, 60 * self.args.minutes
+        rollout = Rollout(self.env, seed=int(torch.randint(2**62, ())))
+        self.env.step(self.env.action_space.sample(), out=rollout.buffer[-1])  # compiles, untimed
+        layout = "{percentage:3.0f}% |{bar}| {elapsed}<{remaining}{postfix}"
+        with tqdm(total=budget, initial=min(progress.seconds, budget), bar_format=layout) as bar:
+            start, rollouts = time.perf_counter() - progress.seconds, 0
+            while (before := progress.seconds) < budget:
+                rollout.collect(self.model, progress)
+                update(self.model, self.optimizers, rollout, time_left=1 - before / budget)
+                if (rollouts := rollouts + 1) % FREEZE_EVERY == 0 and "self" in self.args.opponent:
+                    self.selves.append(self.model.frozen(f"self #{progress.steps}"))
+                    self.env.set_pool(opponent_pool(self.args.opponent, self.selves))
+                now = progress.seconds = time.perf_counter() - start
+                if now * CURVE_POINTS // budget > before * CURVE_POINTS // budget:
+                    bar.set_postfix_str(self.note_results(rollout.results), refresh=False)
+                if now // 60 > before // 60:
+                    self.save("policy", f"minute-{now // 60:.0f}")
+                bar.update(min(now, budget) - bar.n)
+
+    def note_results(self, results: dict[str, list[int]]) -> str:
+        """Move the latest results into the curve, and word them for the progress bar."""
+        progress = self.progress
+        words = [f"{progress.steps / progress.seconds:,.0f} steps/s"]
+        for name, each in sorted(results.items()):
+            wins, losses = each.count(1) / len(each), each.count(-1) / len(each)
+            when = {"minutes": progress.seconds / 60, "steps": progress.steps, "opponent": name}
+            progress.curve.append(when | {"episodes": len(each), "wins": wins, "losses": losses})
+            words.append(f"wins {wins:.0%} v {name}")
+        results.clear()
+        return ", ".join(words)
+
+
+def save_curve(curve: pd.DataFrame, folder: Path, scenario: str) -> None:
+    """Write the learning curve as a table and as a picture."""
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    ax = figure.subplots()
+    for name, points in curve.groupby("opponent"):
+        ax.plot(points["minutes"], 100 * points["wins"], label=f"against {name}")
+    ax.set(title=scenario, xlabel="minutes of training", ylabel="wins, %", ylim=(0, 100))
+    ax.legend()
+    with atomic_path(folder / "curve.png") as picture, atomic_path(folder / "curve.csv") as table:
+        figure.savefig(picture)
+        curve.to_csv(table, index=False)
+
+
+def film(policy: Path, scenario: str, opponent: str):
+    """Yield the frames of one match on a test map."""
+    env = tankarena.BatchEnv(scenario, opponent=opponent, maps="test", render_mode="rgb_array")
+    network, rng = tankarena.Network.load(policy), np.random.default_rng(0)
+    (observations, _), over = env.reset(seed=0), False
+    while not over:
+        observations, _, (over,), _, _ = env.step(network(observations, rng))
+        yield env.render()[0]
+
+
+def main() -> None:
+    """Train, score and film."""
+    args = parse_arguments()
+    try:
+        run = Run(args)
+    except (ValueError, OSError) as error:
+        raise SystemExit(f"Error: {error}") from None
+    try:
+        run.train()
+    except KeyboardInterrupt:
+        raise SystemExit("Stopped. The same command resumes.") from None
+    finally:
+        run.save("policy")
+    progress, policy = run.progress, args.out / "policy.npz"
+    print(
+        f"{progress.steps:,} agent-steps on the {DEVICE.type}, at "
+        f"{progress.steps / progress.seconds:,.0f} a second, with "
+        f"{progress.env_seconds / progress.seconds:.1%} of the time in the env"
+    )
+    opponents = [name for name in dict.fromkeys(args.opponent) if name != "self"] or ["hunter"]
+    for opponent in opponents:
+        print(tankarena.evaluate(policy, args.scenario, opponent, episodes=args.episodes))
+    tankarena.write_video(args.out / "match.mp4", film(policy, args.scenario, opponents[-1]))
+    print(f"Wrote policy.npz, curve.png and match.mp4 in {args.out}")
+
+
+if __name__ == "__main__":
+    main()
