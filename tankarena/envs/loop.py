@@ -75,7 +75,9 @@ def advance(
             _begin_episode(plan, slot, bots, typed(arenas, Arena)[drawn])
         else:
             steered = _steered_actions(plan, slot.battle, actions[index])
-            _play_step(plan, slot, steered, typed(parts[index], Part), bots, upcoming)
+            _play_tick(plan, slot, steered, typed(parts[index], Part), bots, upcoming)
+            if plan.frame_skip > 1:
+                _play_on(plan, slot, steered, typed(parts[index], Part), bots, upcoming)
         fetch(upcoming, 2)
         endings[index] = _report(plan, slot, typed(reports[index], Report))
         for bot in each(plan.bot_count):
@@ -122,8 +124,8 @@ def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], arena: Arena) -
         wake(minds[bot], key + np.uint64(plan.bot_seats[bot]))
 
 
-@inline
-def _play_step(
+@kernel
+def _play_tick(
     plan: Plan,
     slot: Slot,
     steered: Ints,
@@ -131,23 +133,33 @@ def _play_step(
     minds: Records[Mind],
     upcoming: Upcoming,
 ) -> None:
-    """Play a step's ticks, and leave the sum of their events. Bots decide anew in each."""
-    battle, earlier = slot.battle, local(EventTable)
-    for nth in each(plan.frame_skip):
-        actions = _stuck(plan, slot, steered) if plan.stickiness else steered
-        for bot in each(plan.bot_count):
-            seat = plan.bot_seats[bot]
-            if parts[seat].bot != NOBODY:
-                action = decide(parts[seat].bot, parts[seat].skill, battle, seat, minds[bot])
-                actions = where(battle.tanks.seat == seat, action, actions)
-        fetch(upcoming, 1)
-        if nth:
-            copy_record(earlier, battle.events)
-        tick(battle, actions)
-        if nth:
-            _add(cells(battle.events), cells(earlier))
-        if battle.over:
-            break
+    battle = slot.battle
+    actions = _stuck(plan, slot, steered) if plan.stickiness else steered
+    for bot in each(plan.bot_count):
+        seat = plan.bot_seats[bot]
+        if parts[seat].bot != NOBODY:
+            action = decide(parts[seat].bot, parts[seat].skill, battle, seat, minds[bot])
+            actions = where(battle.tanks.seat == seat, action, actions)
+    fetch(upcoming, 1)
+    tick(battle, actions)
+
+
+@kernel
+def _play_on(
+    plan: Plan,
+    slot: Slot,
+    steered: Ints,
+    parts: Records[Part],
+    minds: Records[Mind],
+    upcoming: Upcoming,
+) -> None:
+    """Play a step's later ticks, and leave the sum of all its events. Bots decide anew in each."""
+    events, earlier = slot.battle.events, local(EventTable)
+    for _ in each(plan.frame_skip - 1):
+        if not slot.battle.over:
+            copy_record(earlier, events)
+            _play_tick(plan, slot, steered, parts, minds, upcoming)
+            _add(cells(events), cells(earlier))
 
 
 @inline

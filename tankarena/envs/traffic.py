@@ -16,7 +16,7 @@ PARTS = 10
 TOO_LARGE_TO_CACHE = 2_000_000  # floats of observations, in one step
 
 _BUSY_BYTES = Battle.offset_of("terrain") + Terrain.offset_of("kinds")
-_BATTLE_LINES = -(-_BUSY_BYTES // (PARTS * CACHE_LINE))
+_BATTLE_LINES = round(_BUSY_BYTES / (PARTS * CACHE_LINE))
 _OBJECTIVES_START = Battle.offset_of("bases")
 _OBJECTIVE_LINES = 1 + -(-(Battle.dtype.itemsize - _OBJECTIVES_START) // CACHE_LINE)
 _FEW_LINES, _MANY_LINES = 2, 9  # of observations: enough for one viewer, and for six
