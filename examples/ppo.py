@@ -35,6 +35,7 @@ MINIBATCH = 4096
 PAST_SELVES = 8  # the frozen copies that "self" stands for
 FREEZE_EVERY = 32  # rollouts
 CURVE_POINTS = 60
+BAR_FORMAT = "{percentage:3.0f}% |{bar}| {remaining} left{postfix}"
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 # bfloat16 is several times quicker where the hardware has it, and far slower where not.
@@ -140,10 +141,10 @@ class Rollout:
 
             self.rewards[step] = torch.from_numpy(rewards.ravel())
             self.terminated[step + 1], self.ended[step + 1] = over, over | cut
-            for drawn, result in zip(
-                info["opponent"][over, 0], info["result"][over, 0], strict=True
-            ):
-                self.results[self.env.pool_names[drawn].partition(" #")[0]].append(result)
+            names = self.env.pool_names
+            for slot in np.flatnonzero(over):
+                opponent = names[info["opponent"][slot, 0]].partition(" #")[0]
+                self.results[opponent].append(info["result"][slot, 0])
         self.values[-1] = model(self.observations[-1].to(DEVICE))[1]
         progress.steps += HORIZON * self.tanks
 
@@ -253,9 +254,8 @@ class Run:
         """Alternate playing and learning until the time is up."""
         progress, budget = self.progress, 60 * self.args.minutes
         rollout = Rollout(self.env, seed=int(torch.randint(2**62, ())))
-        self.env.step(self.env.action_space.sample(), out=rollout.buffer[-1])  # compiles, untimed
-        layout = "{percentage:3.0f}% |{bar}| {elapsed}<{remaining}{postfix}"
-        with tqdm(total=budget, initial=min(progress.seconds, budget), bar_format=layout) as bar:
+        done = min(progress.seconds, budget)
+        with tqdm(total=budget, initial=done, bar_format=BAR_FORMAT, mininterval=1) as bar:
             start, rollouts = time.perf_counter() - progress.seconds, 0
             while (before := progress.seconds) < budget:
                 rollout.collect(self.model, progress)

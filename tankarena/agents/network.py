@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tankarena.agents.inference import sample_actions
+from tankarena.agents.inference import packed, sample_actions
 from tankarena.files import atomic_path
 from tankarena.sim.constants import ACTIONS
 
@@ -57,8 +57,7 @@ class Network:
                     f"shape {(outputs,)}, not {shapes[0]} and {shapes[1]}."
                 )
         self._widths = np.array(widths, np.int64)
-        rows = (np.vstack([weights.T, biases]).ravel() for weights, biases in self._layers)
-        self._parameters = np.concatenate([*rows], dtype=np.float32)
+        self._parameters = packed(self._layers)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -98,7 +97,7 @@ class Network:
     def act(
         self, rows: NDArray[np.float32], columns: NDArray[np.int64], luck: NDArray[np.float64]
     ) -> NDArray[np.int64]:
-        """Sample an action for each row, by its `columns_in` and its luck: 0 to 1, or NaN to skip."""
+        """Sample an action for each row, by its `columns_in` and luck: 0 to 1, or NaN to skip."""
         return sample_actions(self._parameters, self._widths, rows, columns, luck)
 
     def __call__(
@@ -111,6 +110,9 @@ class Network:
         rows = array.reshape(-1, width).copy()
         luck = np.random.default_rng(rng).random(len(rows))
         return self.act(rows, np.arange(width, dtype=np.int64), luck).reshape(array.shape[:-1])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._layers, self.features, self.name)
 
     def __repr__(self) -> str:
         return f"<Network {self.name!r}: {' → '.join(map(str, self._widths))}>"

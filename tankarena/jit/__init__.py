@@ -15,7 +15,7 @@ from tankarena.jit.lanes import (
     where,
 )
 from tankarena.jit.memory import cells, clear, copy_record, flat, local, prefetch, scratch, typed
-from tankarena.jit.records import CACHE_LINE, B, N, Record, Records, Table
+from tankarena.jit.records import CACHE_LINE, B, N, Record, Records, Table, aligned_zeros
 
 __all__ = [
     "BLOCK",
@@ -27,6 +27,7 @@ __all__ = [
     "Record",
     "Records",
     "Table",
+    "aligned_zeros",
     "any_of",
     "as_word",
     "bit_length",

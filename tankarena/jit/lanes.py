@@ -154,6 +154,10 @@ def _define(functions: list[Any], emit: Any, *, floats: bool = False, mask: bool
         compiles_to(function, returns, *patterns)(emitter)
 
 
+def _add(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fadd(a, b) if a.type.element == ir.FloatType() else builder.add(a, b)
+
+
 def _multiply(builder: Any, a: Any, b: Any) -> Any:
     return builder.fmul(a, b) if a.type.element == ir.FloatType() else builder.mul(a, b)
 
@@ -180,7 +184,7 @@ def _comparison(symbol: str) -> Any:
     return lambda builder, a, b: builder.icmp_signed(symbol, a, b)
 
 
-_define([operator.add, operator.iadd], ir.IRBuilder.add)
+_define([operator.add, operator.iadd], _add, floats=True)
 _define([operator.sub, operator.isub], ir.IRBuilder.sub)
 _define([operator.mul, operator.imul], _multiply, floats=True)
 _define([operator.floordiv], _floor_divide)

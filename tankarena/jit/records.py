@@ -18,6 +18,12 @@ B = TypeVar("B", bool, Mask)  # a table's flag
 _SCALARS = {int: np.int32, float: np.float64, bool: np.bool_}
 
 
+def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Make an array that starts on a cache line, so that no whole vector straddles two."""
+    memory = np.zeros(int(np.prod(shape)) * dtype.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, memory, offset=-memory.ctypes.data % CACHE_LINE)
+
+
 class RecordClass(type):
     """The type of record classes, by which numba recognizes them."""
 
@@ -66,10 +72,8 @@ class Record(metaclass=RecordClass):
 
     @classmethod
     def zeros(cls, *shape: int) -> NDArray[Any]:
-        """Make an array of blank records that starts on a cache line."""
-        size = int(np.prod(shape)) * cls.dtype.itemsize
-        memory = np.zeros(size + CACHE_LINE, np.uint8)
-        return np.ndarray(shape, cls.dtype, memory, offset=-memory.ctypes.data % CACHE_LINE)
+        """Make an array of blank records."""
+        return aligned_zeros(shape, cls.dtype)
 
     @classmethod
     def offset_of(cls, field: str) -> int:
