@@ -31,7 +31,7 @@ CLIP = 0.2
 VALUE_WEIGHT = 0.5
 ENTROPY_WEIGHT = 0.01  # at the start; it falls to 0 with the learning rates
 MUON_RATE, ADAM_RATE = 0.01, 0.001
-MINIBATCH = 4096
+MINIBATCH = 2048
 PAST_SELVES = 8  # the frozen copies that "self" stands for
 FREEZE_EVERY = 32  # rollouts
 CURVE_POINTS = 60
@@ -162,14 +162,31 @@ class Rollout:
         return advantages[:HORIZON]
 
 
+class Muon(torch.optim.Optimizer):
+    """Momentum, with each matrix's step made nearly orthogonal. It learns more from a sample.
+
+    torch.optim.Muon always works in bfloat16, which crawls on CPUs that lack it.
+    """
+
+    @torch.no_grad()
+    def step(self) -> None:
+        """Move the weights."""
+        (group,) = self.param_groups
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+            x = weight.grad.lerp(momentum.lerp_(weight.grad, 0.1), 0.9)
+            x = (x / (x.norm() + 1e-7)).to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
+            for _ in range(5):  # Newton–Schulz
+                gram = x.T @ x
+                x = x.addmm(x, gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), beta=3.4445)
+            weight.sub_(x, alpha=group["lr"])
+
+
 def make_optimizers(model: Model) -> list[torch.optim.Optimizer]:
-    """Use Muon for the hidden weights, which learns more from a sample, and Adam for the rest."""
+    """Use Muon for the hidden weights, and Adam for the rest. `update` sets their rates."""
     matrices = [layer.weight for layer in model.layers[:-1]]
     rest = [model.layers[-1].weight, *(layer.bias for layer in model.layers)]
-    return [
-        torch.optim.Muon(matrices, MUON_RATE, weight_decay=0, momentum=0.9),
-        torch.optim.Adam(rest, ADAM_RATE, eps=1e-6, fused=True),
-    ]
+    return [Muon(matrices, {}), torch.optim.Adam(rest, eps=1e-6, fused=True)]
 
 
 def update(model: Model, optimizers: list, rollout: Rollout, time_left: float) -> None:
