@@ -30,6 +30,7 @@ from tankarena.sim.rules import TANK_CLASSES, Rules
 TeamSizes: TypeAlias = int | Sequence[int]
 
 MAX_TEAM = MAX_TANKS // 2
+_SIDELINE = 0.0005  # for damage where kills don't win: farming them must pay less than a win
 _RULES_OF_SOME = {"base_armor": SOLID_BASES, "wave": (ARCADE,)}  # and their objectives
 
 
@@ -109,11 +110,11 @@ class Scenario:
 
 
 def _siege_rewards(rules: Rules) -> dict[str, float]:
-    return shaped(point=0.6 / rules.base_armor, damage=0.00005)
+    return shaped(point=0.6 / rules.base_armor, damage=_SIDELINE)
 
 
-# The longer a scenario, the less a point or a hit pays, so that the result stays dominant.
-_SHORT, _LONG = shaped(point=0.2, damage=0.001), shaped(point=0.01, damage=0.00005)
+# Damage is what a beginner learns from. Where points are many, each pays less.
+_SHORT, _LONG = shaped(point=0.2, damage=0.001), shaped(point=0.03, damage=0.001)
 _BUILT_IN = (
     Scenario(
         "Targets",
@@ -138,14 +139,14 @@ _BUILT_IN = (
         "Flags",
         Lineup.teams(3, 3),
         Rules(duration=180, points_to_win=3),
-        shaped(point=0.2, damage=0.00005),
+        shaped(point=0.2, damage=_SIDELINE),
         FLAGS,
     ),
     Scenario(
         "Arcade",
         Lineup.teams(1, 4),
         Rules(duration=300, lives=3, base_armor=200),
-        shaped(point=0.02, damage=0.0001)
+        shaped(point=0.05, damage=0.001)
         | {"base_damage_dealt": 0.001, "base_damage_taken": -0.001},
         ARCADE,
         opponent="wanderer",
