@@ -1,7 +1,8 @@
 PYTHON ?= python3
+TORCH ?= torch
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint bench baselines pictures
+.PHONY: demo test test-all extras lint bench baselines pictures
 
 demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
 	$(BIN)/tankarena run Teams --red veteran --map islands-1 --seed 0 --video demo.mp4
@@ -9,9 +10,11 @@ demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
 test: .venv/.installed-dev  ## the quick tests
 	$(BIN)/pytest -n 2
 
-test-all: test .venv/.installed-dask  ## also the cold-start, install and cluster tests, and the quick ones with bounds checks on
+test-all: extras test  ## also the cold-start, install, cluster and learning tests, and the quick ones with bounds checks on
 	$(BIN)/pytest -n 2 -m slow
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2
+
+extras: .venv/.installed-extras  ## all that a test can need, torch included
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -38,7 +41,6 @@ pictures: .venv/.installed  ## every picture in the docs
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
 
-.venv/.installed-dask: .venv/.installed-dev
-	$(BIN)/pip install --quiet --editable ".[dask]"
-	$(BIN)/python -c "import distributed"  # or its tests would be skipped
+.venv/.installed-extras: .venv/.installed-dev
+	$(BIN)/pip install --quiet --editable ".[dask,train]" "$(TORCH)"
 	touch $@

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 import tankarena
+from tankarena.art.images import enlarged
 from tankarena.cli.run import film
 from tankarena.maps import builtin_names
 from tankarena.maps.picture import contact_sheet
@@ -55,6 +56,31 @@ def scenarios() -> None:
     save("scenarios", contact_sheet(frames, 4))
 
 
+def observations() -> None:
+    """One moment as a spectator sees it, and as red_0's pixels and grid."""
+    bots = tankarena.BatchEnv(
+        "Flags", maps="islands-2", seats={"all": "hunter"}, render_mode="rgb_array",
+        render_size=256, render_hud=False,
+    )  # fmt: skip
+    bots.reset(seed=0)
+    *_, frame = itertools.islice(film(bots), 15 * 9)
+
+    def seen(observation: str | dict) -> tuple[tuple[str, ...], np.ndarray]:
+        env = tankarena.BatchEnv("Flags", observation=observation)
+        return env.channels, env.restore(bots.snapshot())[0][0, 0]
+
+    channels, planes = seen("grid")
+    tiles = {
+        "render()": frame,
+        "pixels": seen("pixels")[1],
+        "pixels, centred, span 128": seen({"kind": "pixels", "centred": True, "span": 128})[1],
+    }
+    for name in ("water", "brick", "wall", "enemy", "gauges"):
+        tiles[f"grid: {name}"] = np.dstack([40 + 200 * planes[channels.index(name)]] * 3)
+    pictures = [(name, enlarged(tile, 256 // len(tile))) for name, tile in tiles.items()]
+    save("observations", contact_sheet(pictures, 4))
+
+
 def ladder() -> None:
     """A tournament of all bots in Duel."""
     figure = tankarena.tournament(list(tankarena.BOTS), "Duel").plot().figure
@@ -70,4 +96,5 @@ if __name__ == "__main__":
     battle()
     maps()
     scenarios()
+    observations()
     ladder()

@@ -34,5 +34,6 @@ def test_links_lead_somewhere(page):
 def test_every_feature_event_and_rule_is_documented():
     text = "".join(page.read_text("utf-8") for page in PAGES)
     features = [name.rpartition(".")[2] for name in tankarena.BatchEnv("Flags").feature_layout]
-    names = {*features, *tankarena.EVENTS, *tankarena.Rules.model_fields}
+    channels = tankarena.BatchEnv("Duel", observation="grid").channels
+    names = {*features, *channels, *tankarena.EVENTS, *tankarena.Rules.model_fields}
     assert {name for name in names if f"`{name}`" not in text} == set()

@@ -30,7 +30,16 @@ def test_a_plain_install_runs_the_demo_from_another_folder(tmp_path, source):
     call(sys.executable, "-m", "venv", "venv", folder=tmp_path)
     scripts = Path(sysconfig.get_path("scripts", "venv", {"base": tmp_path / "venv"}))
     call(scripts / "pip", "install", "--quiet", source(tmp_path), folder=tmp_path)
-    out = call(scripts / "tankarena", "run", "Teams", "--video", "demo.mp4", folder=tmp_path)
+    out = call(
+        scripts / "tankarena",
+        "run",
+        "Teams",
+        "--red",
+        "learned",
+        "--video",
+        "demo.mp4",
+        folder=tmp_path,
+    )
     assert "Teams on" in out
     with av.open(tmp_path / "demo.mp4") as video:
         assert video.streams.video[0].frames > 2700

@@ -21,7 +21,7 @@ class Holder(Record):
     pairs: Pair[Ints, Mask]
 
 
-def calculate(numbers, holders, out):
+def calculate(numbers, holders, out, packed):
     a, b, wide = load(numbers, 0, 8), load(numbers, 8, 8), load(numbers, 16, 16)
     pairs = jit.typed(holders, Holder)[0].pairs
     pairs.number, pairs.flag = a, a > b
@@ -48,6 +48,9 @@ def calculate(numbers, holders, out):
     rows = jit.load_rows(numbers, 1)
     for row in range(8):
         store(out, 80 + 16 * row, rows[row])
+    store(out, 208, wide[wide & 15] + a[wide & 7])
+    jit.store_bytes(packed, 0, wide, 3)
+    jit.store_bytes(packed, 48, a > b, 1)
 
 
 compiled = jit.entry_point(calculate)
@@ -58,9 +61,9 @@ compiled = jit.entry_point(calculate)
 def test_compiled_lanes_agree_with_numpy(numbers):
     results = []
     for function in (calculate, compiled):
-        holders, out = Holder.zeros(1), np.zeros(208, np.int32)
-        function(numbers, holders, out)
-        results.append((holders.tobytes(), out.tolist()))
+        holders, out, packed = Holder.zeros(1), np.zeros(224, np.int32), np.zeros(56, np.uint8)
+        function(numbers, holders, out, packed)
+        results.append((holders.tobytes(), out.tolist(), packed.tolist()))
     assert results[0] == results[1]
 
 

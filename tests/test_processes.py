@@ -44,7 +44,9 @@ def test_a_threaded_env_plays_on_in_a_child_process(method):
 
 
 def test_importing_compiles_nothing_and_stays_light(tmp_path):
-    program = "import sys, tankarena; print({'av', 'matplotlib', 'typer'} & set(sys.modules))"
+    program = (
+        "import sys, tankarena; print({'av', 'matplotlib', 'torch', 'typer'} & set(sys.modules))"
+    )
     assert output_of(python(program, NUMBA_CACHE_DIR=str(tmp_path))) == ("set()", "")
     assert list(tmp_path.rglob("*.nb?")) == []
 
@@ -57,6 +59,19 @@ def digest_program(steps):
 @pytest.mark.parametrize("setting", [{"NUMBA_DISABLE_JIT": "1"}, {"NUMBA_CPU_NAME": "generic"}])
 def test_the_trace_is_the_same_with_no_jit_and_for_any_cpu(setting):
     assert output_of(python(digest_program(700), **setting))[0] == digest("Teams", 700, 2)
+
+
+PICTURES_AND_NETWORK = (
+    "from tests.envs.test_traces import digest;"
+    "print([digest('Duel', 40, 1, observation=o, opponent='learned', frame_skip=4,"
+    " sticky_actions=0.2) for o in ('grid', 'pixels')])"
+)
+
+
+@pytest.mark.slow
+def test_pictures_and_networks_are_the_same_with_no_jit_and_for_any_cpu():
+    settings = {}, {"NUMBA_DISABLE_JIT": "1"}, {"NUMBA_CPU_NAME": "generic"}
+    assert len({output_of(python(PICTURES_AND_NETWORK, **each))[0] for each in settings}) == 1
 
 
 @pytest.mark.slow

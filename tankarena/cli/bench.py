@@ -1,5 +1,6 @@
 """`tankarena bench`: our speed as ratios to yardsticks that are timed in the same run."""
 
+import itertools
 import time
 from collections.abc import Iterator, Mapping
 from typing import Annotated, NamedTuple
@@ -35,7 +36,15 @@ def bench(
     share = 0.01 if quick else 1.0
     table = Table("What", "Measured", "Ratio", "Target", "Met", box=MARKDOWN)
     with Console(stderr=True).status("Timing"):
-        for section in (_batches, _scenarios, _large_batches, _single_envs, _pictures, _start_up):
+        for section in (
+            _batches,
+            _scenarios,
+            _large_batches,
+            _picture_observations,
+            _single_envs,
+            _pictures,
+            _start_up,
+        ):
             for *cells, met in section(share):
                 table.add_row(*cells, {True: "yes", False: "NO", None: ""}[met])
     console = Console()
@@ -104,6 +113,16 @@ def _large_batches(share: float) -> Iterator[Row]:
     yield _rate_row("BatchEnv Teams, 16,384", rate["large"], rate["usual"], "× 1,024", 0.7)
     yield Row("State of one battle", f"{size:,} bytes", "", "≤ 8,192", size <= 8192)
     yield _rate_row("BatchEnv Teams, 4,096, threads=2", rate["two"], rate["one"], "× one", 1.5)
+
+
+def _picture_observations(share: float) -> Iterator[Row]:
+    steps = max(1, round(20 * share))
+    for kind, scenario in itertools.product(("grid", "pixels"), ("Teams", "Duel")):
+        rate = _rates(workloads.observation_bytes(scenario, kind, 1024, steps))
+        what, ratio = f'BatchEnv {scenario}, 1,024: "{kind}"', rate["step"] / rate["fill"]
+        yield Row(
+            what, f"{rate['step'] / 1e9:.1f} GB/s", f"{ratio:#.3g} × fill", "≥ 0.2", ratio >= 0.2
+        )
 
 
 def _single_envs(share: float) -> Iterator[Row]:

@@ -53,6 +53,20 @@ def batch_env(scenario: str, battles: int, steps: int, **options: Any) -> Worklo
     return _batched(env, actions, steps, battles * len(env.describe()["tanks"]))
 
 
+def observation_bytes(scenario: str, kind: str, battles: int, steps: int) -> dict[str, Workload]:
+    """Step a `BatchEnv`, and fill an array that it has returned. The units are bytes."""
+    env = BatchEnv(scenario, battles, observation=kind)
+    observations, _ = env.reset(seed=0)
+
+    def fill() -> int:
+        for _ in range(steps):
+            observations.fill(1)
+        return steps * observations.nbytes
+
+    actions = _random_actions(ACTIONS, battles, len(env.agents))
+    return {"step": _batched(env, actions, steps, observations.nbytes), "fill": fill}
+
+
 def vector_env(env_id: str, count: int, steps: int) -> Workload:
     """Step what `gymnasium.make_vec` makes."""
     env: Any = gymnasium.make_vec(env_id, count)

@@ -1,9 +1,10 @@
 """Weighted agents, from which each episode draws one."""
 
-import numbers
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
 
 from tankarena.envs.drivers import Driver, checked_driver, checked_name, name_of, numbered
 
@@ -11,7 +12,7 @@ from tankarena.envs.drivers import Driver, checked_driver, checked_name, name_of
 PoolChoice: TypeAlias = Sequence[Driver] | Mapping[Any, float | tuple[Driver, float]]
 
 MAX_MEMBERS = 1024
-MAX_WEIGHT = 1e100
+MAX_WEIGHT = 1e30
 
 
 class Member(NamedTuple):
@@ -59,7 +60,9 @@ def _members(choice: Any) -> tuple[Member, ...]:
 def _member(key: Any, value: Any) -> Member:
     is_named = isinstance(value, list | tuple) and len(value) == 2
     given, weight = value if is_named else (key, value)
-    if not (isinstance(weight, numbers.Real) and 0 <= float(weight) <= MAX_WEIGHT):
+    if not (
+        isinstance(weight, int | float | np.integer | np.floating) and 0 <= weight <= MAX_WEIGHT
+    ):
         raise ValueError(
             f"{key!r:.60} needs a weight of 0 or more, or (agent, weight), not {value!r:.60}."
         )

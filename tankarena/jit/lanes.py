@@ -267,10 +267,14 @@ def _index(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if not isinstance(index, LanesType):
         item = builder.extract_element(data, values[1])
         return cgutils.is_not_null(builder, item) if model.is_mask else item
-    has_avx2 = "+avx2" in context.codegen().magic_tuple()[2].split(",")
-    fits = index.width == 8 and lanes.width in (8, 16)
-    if has_avx2 and fits:
-        return model.from_data(builder, _permute_on_x86(builder, data, values[1]))
+    features = context.codegen().magic_tuple()[2].split(",")
+    if "+avx512f" in features and index.width == lanes.width == 16:
+        wide = _call(builder, "llvm.x86.avx512.permvar.si.512", data, values[1])
+        return model.from_data(builder, wide)
+    if "+avx2" in features and {index.width, lanes.width} <= {8, 16}:
+        halves = [_permute_eight(builder, data, half) for half in _halves(builder, values[1])]
+        whole = shuffle(builder, halves[0], halves[-1], [*range(index.width)])
+        return model.from_data(builder, whole)
     indices = [builder.extract_element(values[1], cgutils.int32_t(i)) for i in range(index.width)]
     return model.from_data(builder, _permute(builder, data, indices))
 
@@ -289,12 +293,19 @@ def _permute(builder: Any, data: Any, indices: list[Any]) -> Any:
     return picked
 
 
-def _permute_on_x86(builder: Any, data: Any, indices: Any) -> Any:
-    kind = ir.FunctionType(indices.type, [indices.type] * 2)
-    permd = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permd")
+def _call(builder: Any, intrinsic: str, *vectors: Any) -> Any:
+    kind = ir.FunctionType(vectors[0].type, [vector.type for vector in vectors])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, intrinsic), vectors)
+
+
+def _halves(builder: Any, data: Any) -> list[Any]:
+    starts = range(0, data.type.count, 8)
+    return [shuffle(builder, data, data, [*range(start, start + 8)]) for start in starts]
+
+
+def _permute_eight(builder: Any, data: Any, indices: Any) -> Any:
     halves = [
-        builder.call(permd, [shuffle(builder, data, data, list(range(first, first + 8))), indices])
-        for first in range(0, data.type.count, 8)
+        _call(builder, "llvm.x86.avx2.permd", half, indices) for half in _halves(builder, data)
     ]
     in_first = builder.icmp_signed("<", indices, indices.type([8] * 8))
     return builder.select(in_first, halves[0], halves[-1])

@@ -8,6 +8,7 @@ from tankarena.sim.visibility import look_around
 
 SCENARIOS = list(tankarena.SCENARIOS)
 MAPS = ["defense-1", "hide-and-seek-1", "islands-1", "open-1"]
+KINDS_OF_OBSERVATION = ["features", "grid", "pixels"]
 
 
 def random_actions(*shape, seed=0):
@@ -35,6 +36,16 @@ def place(env, seat, slot=0, **fields):
         setattr(battle.tanks[seat], name, value)
     survey(battle)
     look_around(battle)
+
+
+def in_range(env, dx, dy):
+    return np.hypot(dx, dy) <= (env.rules.sight_radius or np.inf)
+
+
+def sees(env, me, tank):
+    """Whether one described tank sees another, as the rules put it."""
+    in_sight = not tank["hidden"] and in_range(env, tank["x"] - me["x"], tank["y"] - me["y"])
+    return tank["alive"] and (tank["team"] == me["team"] or in_sight)
 
 
 def look(env):

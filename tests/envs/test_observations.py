@@ -5,7 +5,18 @@ import tankarena
 from tankarena.jit import members
 from tankarena.maps.terrain import KINDS
 from tankarena.sim.terrain import standing_pieces
-from tests.envs.helpers import SCENARIOS, battle_of, field_of, lively, look, place, random_actions
+from tests.envs.helpers import (
+    KINDS_OF_OBSERVATION,
+    SCENARIOS,
+    battle_of,
+    field_of,
+    in_range,
+    lively,
+    look,
+    place,
+    random_actions,
+    sees,
+)
 
 UNITS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 CLASSES = {"repair": 0, "star": 0, "rebirth": 0, "experience": 2}
@@ -45,8 +56,12 @@ def plain_features(env, seat):
         seen[f"{name}.surface"] = share["bush"] - share["sand"] / 2 - share["ice"]
 
     others = state["tanks"][seat + 1 :] + state["tanks"][:seat]
-    others.sort(key=lambda tank: tank["team"] != me["team"])
-    in_sight = [t for t in others if t["alive"] and (t["team"] == me["team"] or not t["hidden"])]
+    in_sight = [tank for tank in others if sees(env, me, tank)]
+    others.sort(key=lambda tank: np.abs(offset(tank)).sum() if tank in in_sight else np.inf)
+    others.sort(key=lambda tank: tank["team"] == me["team"])
+    seen["aim.dx"], seen["aim.dy"] = (
+        np.clip(offset(others[0]), -24, 24) / 24 * (others[0] in in_sight)
+    )
     for nth, tank in enumerate(others):
         shown, (dx, dy) = tank in in_sight, offset(tank)
         values = {"visible": 1, "dx": dx / 256, "dy": dy / 256, "armor": tank["armor"] / 250}
@@ -63,14 +78,18 @@ def plain_features(env, seat):
     coming = []
     for row, shell in zip(members(battle.shells.live), state["shells"], strict=True):
         (dx, dy), (ux, uy) = offset(shell, 4), np.multiply(UNITS[shell["facing"]], sign)
-        if team_of[shell["owner"]] != me["team"] and dx * ux + dy * uy < 10:
+        if (
+            team_of[shell["owner"]] != me["team"]
+            and dx * ux + dy * uy < 10
+            and in_range(env, dx, dy)
+        ):
             coming.append((dx, dy, ux, uy, battle.shells[row]))
     coming.sort(key=lambda shell: abs(shell[0]) + abs(shell[1]))
-    for nth in range(3):
-        seen[f"shells.{nth}.present"] = nth < len(coming)
-    for nth, (dx, dy, ux, _, shell) in enumerate(coming[:3]):
+    seen |= {f"shells.{nth}.{key}": 0 for nth in range(3) for key in ("dx", "dy", "vx", "vy")}
+    for nth, (dx, dy, ux, uy, shell) in enumerate(coming[:3]):
         seen |= {f"shells.{nth}.dx": dx / 256, f"shells.{nth}.dy": dy / 256}
         seen[f"shells.{nth}.vx"] = ux * shell.speed / 1500
+        seen[f"shells.{nth}.vy"] = uy * shell.speed / 1500
 
     for facing, (ux, uy) in UNITS.items() if me["alive"] else ():
 
@@ -97,20 +116,27 @@ def plain_features(env, seat):
             if (sx, sy) == (-ux, -uy) and abs(dy if ux else dx) < 10
             if (flight := max(dx * ux + dy * uy - 10, 0)) <= shell.room
         ]
-        values = {"room": room / 256, "range": gap / 256, "tank_aside": aside / 10}
+        values = {"room": min(room / 32, 1), "range": gap / 256, "tank_aside": aside / 10}
         values |= {"enemy": ally is False, "ally": ally is True}
         values["brick"] = not in_line and front(reach, 4) & solid == {"brick"}
-        values["danger"] = 1 - min(gaps, default=256) / 256
+        values["danger"] = 1 - min([*gaps, 64]) / 64
         seen |= {f"rays.{facing}.{key}": value for key, value in values.items()}
     return seen
 
 
 @pytest.mark.parametrize(
-    ("scenario", "field"),
-    [("Teams", "hide-and-seek-1"), ("Battle", "defense-1"), ("Duel", "islands-1")],
+    ("scenario", "field", "radius"),
+    [
+        ("Teams", "hide-and-seek-1", None),
+        ("Battle", "defense-1", None),
+        ("Duel", "islands-1", None),
+        ("Teams", "open-1", 60),
+    ],
 )
-def test_features_match_a_plain_reading_of_the_state(scenario, field):
-    for step, (env, obs) in enumerate(lively(scenario, 1, maps=field)):
+def test_features_match_a_plain_reading_of_the_state(scenario, field, radius):
+    for step, (env, obs) in enumerate(
+        lively(scenario, 1, maps=field, rules={"sight_radius": radius})
+    ):
         seat = step % len(env.agents)
         expected = plain_features(env, seat)
         found = {name: obs[0, seat, env.feature_layout[name]] for name in expected}
@@ -134,9 +160,11 @@ def test_every_feature_varies():
     assert [name for name, index in env.feature_layout.items() if spread[index] == 0] == []
 
 
+@pytest.mark.parametrize("observation", KINDS_OF_OBSERVATION)
 @pytest.mark.parametrize("scenario", ["Teams", "Siege", "Flags"])
-def test_blue_sees_and_acts_as_red_would_on_the_turned_field(scenario):
-    env = tankarena.BatchEnv(scenario, maps="defense-1", rules={"bonuses": False, "lives": 1})
+def test_blue_sees_and_acts_as_red_would_on_the_turned_field(scenario, observation):
+    rules = {"bonuses": False, "lives": 1}
+    env = tankarena.BatchEnv(scenario, maps="defense-1", rules=rules, observation=observation)
     env.reset(seed=0)
     for seat, red in enumerate(env.describe()["tanks"][:3]):
         place(env, 3 + seat, x=240 - red["x"], y=240 - red["y"])
@@ -149,11 +177,13 @@ def test_blue_sees_and_acts_as_red_would_on_the_turned_field(scenario):
     assert env.describe()["tick"] > 300
 
 
+@pytest.mark.parametrize("observation", KINDS_OF_OBSERVATION)
 @pytest.mark.parametrize("viewer_alive", [True, False])
-def test_nothing_about_a_hidden_tank_reaches_its_enemies(viewer_alive):
+def test_nothing_about_a_hidden_tank_reaches_its_enemies(viewer_alive, observation):
     def what_red_gets(**hidden_tank):
         thicket = field_of(*((x, y, "%") for x in range(4, 9) for y in range(4, 9)))
-        env = tankarena.BatchEnv("Teams", maps=thicket, seats={"red_1": "hunter", "blue": "idle"})
+        seats = {"red_1": "hunter", "blue": "idle"}
+        env = tankarena.BatchEnv("Teams", maps=thicket, seats=seats, observation=observation)
         env.reset(seed=0)
         place(env, 0, x=96, y=200, alive=viewer_alive, respawn=0 if viewer_alive else 40)
         place(env, 3, **hidden_tank)
@@ -172,8 +202,10 @@ def test_teammates_and_the_global_state_see_a_hidden_tank():
     place(env, 1, x=112, y=112)
     obs, _ = look(env)
     layout, state = env.feature_layout, env.state()[0]
-    assert obs[0, 0, layout["tanks.0.visible"]] == obs[0, 1, layout["own.hidden"]] == 1
-    assert not obs[0, 3, layout["tanks.3"]].any()
+    visible = obs[0, :, [layout[f"tanks.{nth}.visible"] for nth in range(5)]].T
+    assert visible.tolist() == [[1, 1, 1, 1, 1]] * 3 + [[1, 1, 0, 1, 1]] * 3
+    assert obs[0, 1, layout["own.hidden"]] == 1
+    assert not obs[0, 3, layout["tanks.2"]].any()
     assert state[env.state_layout["red_1.x"]] == 112 / 256
     assert state[env.state_layout["terrain.7.7.surface"]] == 1
 
@@ -184,7 +216,8 @@ def test_the_global_state_is_in_field_coordinates():
         for tank in described["tanks"]:
             name = tank["name"]
             assert (state[f"{name}.x"] * 256, state[f"{name}.y"] * 256) == (tank["x"], tank["y"])
-            shells = [f"{name}.shells.{n}" for n in (0, 1) if state[f"{name}.shells.{n}.present"]]
+            shells = [f"{name}.shells.{n}" for n in (0, 1)]
+            shells = [shell for shell in shells if state[f"{shell}.vx"] or state[f"{shell}.vy"]]
             fired = [shell["x"] for shell in described["shells"] if shell["owner"] == name]
             assert [state[f"{shell}.dx"] * 256 + 6 for shell in shells] == fired
 

@@ -90,11 +90,35 @@ def test_colluding_farmers_earn_less_than_any_winner(farmer):
     assert returns[results == 1, 0].min() > 0.5
 
 
-def test_even_a_rout_pays_less_than_its_result():
-    env = tankarena.BatchEnv("Teams", 32, teammate="hunter", opponent="random")
-    results, returns = play_out(env)
-    assert (results == 1).all()
-    assert 1 < returns.min() <= returns.max() < 2
+def team_returns(scenario, red, blue):
+    """Each red seat's return in 16 battles between bots, with red's results."""
+    bots = tankarena.BatchEnv(scenario, 16, seats={"red": red, "blue": blue})
+    bots.reset(seed=0)
+    returns, results, running = np.zeros((16, 3)), np.zeros(16), np.ones(16, bool)
+    while running.any():
+        ended = bots.step(np.empty((16, 0), int))[2]
+        battles = bots._episodes.battles()[running]
+        for event, weight in bots.reward_weights.items():
+            returns[running] += weight * battles["events"][event][:, :3]
+        results[running] = battles["tanks"]["result"][:, 0]
+        running &= ~ended
+    return returns, results
+
+
+@pytest.mark.parametrize("scenario", ["Teams", "Siege", "Flags"])
+def test_in_close_matches_a_team_is_paid_by_its_result(scenario):
+    returns, results = team_returns(scenario, "hunter", "hunter")
+    assert {-1, 1} <= set(results)
+    assert (returns.mean(axis=1) * results)[results != 0].min() > 0.5
+
+
+@pytest.mark.parametrize("scenario", ["Siege", "Flags"])
+def test_farming_kills_all_match_pays_less_than_the_objective(scenario):
+    rout, _ = team_returns("Teams", "veteran", "idle")
+    teams, weights = (tankarena.BatchEnv(name).reward_weights for name in ("Teams", scenario))
+    kills = (rout.mean(axis=1).max() - 1) / (teams["points_won"] + 40 * teams["damage_dealt"])
+    assert kills > 40
+    assert 40 * kills * weights["damage_dealt"] < weights["win"] + 0.6
 
 
 def test_a_function_of_the_events_equals_the_same_weights():

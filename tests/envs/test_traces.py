@@ -38,8 +38,8 @@ def gymnasium_trace(scenario, seed, **options):
     return trace
 
 
-def parallel_trace(scenario, seed):
-    env = tankarena.parallel_env(scenario, **BOTS, **SHORT)
+def parallel_trace(scenario, seed, **options):
+    env = tankarena.parallel_env(scenario, **BOTS | SHORT | options)
     env.reset(seed=seed)
     trace, (agent,) = [], env.agents
     for action in ACTIONS:
@@ -51,8 +51,8 @@ def parallel_trace(scenario, seed):
     return trace
 
 
-def aec_trace(scenario, seed):
-    env = tankarena.env(scenario, **BOTS, **SHORT)
+def aec_trace(scenario, seed, **options):
+    env = tankarena.env(scenario, **BOTS | SHORT | options)
     env.reset(seed=seed)
     trace, ended = [], False
     for action in ACTIONS:
@@ -66,7 +66,7 @@ def batched_trace(env, seed, slot):
     obs, _ = env.reset(seed=seed - slot)
     trace = []
     for step, action in enumerate(ACTIONS):
-        actions = random_actions(*obs.shape[:-1], seed=step)
+        actions = random_actions(*env.action_space.shape, seed=step)
         actions[slot] = action
         obs, rewards, ended, _, info = env.step(actions)
         own_info = {key: values[slot].item() for key, values in info.items()}
@@ -86,6 +86,25 @@ def test_every_interface_slot_and_thread_count_gives_one_trace(scenario):
     for size, slot, threads in [(1, 0, 1), (400, 399, 3)]:
         batch = tankarena.BatchEnv(scenario, size, threads=threads, **BOTS, **SHORT)
         assert batched_trace(batch, 1000, slot) == expected
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"observation": "pixels", "frame_skip": 3, "sticky_actions": 0.25},
+        {"observation": {"kind": "grid", "size": 16, "span": 64}, "opponent": "learned"},
+        {"opponent": ["hunter", "learned", "idle"], "rules": {"duration": 5}},
+    ],
+    ids=str,
+)
+def test_options_for_training_keep_one_trace(options):
+    expected = gymnasium_trace("Duel", 1000, **options)
+    assert parallel_trace("Duel", 1000, **options) == expected
+    assert aec_trace("Duel", 1000, **options) == expected
+    vector = gym.make_vec("tankarena/Duel-v0", 5, **BOTS | SHORT | options)
+    assert batched_trace(vector, 1000, slot=3) == expected
+    batch = tankarena.BatchEnv("Duel", 256, threads=2, **BOTS | SHORT | options)
+    assert batched_trace(batch, 1000, slot=200) == expected
 
 
 def test_every_seat_gets_the_same_in_pettingzoo_and_in_a_batch():
@@ -164,7 +183,7 @@ def digest(scenario, steps=1500, battles=8, **options):
     obs, _ = env.reset(seed=0)
     total = hashlib.sha256()
     for step in range(steps):
-        actions = (np.arange(obs[..., 0].size) * 7 + step // 5 * 4 + step % 2 * 5) % 15
+        actions = (np.arange(battles * len(env.agents)) * 7 + step // 5 * 4 + step % 2 * 5) % 15
         obs, rewards, *_ = env.step(actions.reshape(obs.shape[:2]))
         total.update((obs + 0).tobytes() + rewards.tobytes())
     total.update(json.dumps(env.describe()).encode() + env.state().tobytes())
@@ -173,14 +192,14 @@ def digest(scenario, steps=1500, battles=8, **options):
 
 # Once these ids are released, a change to any digest calls for a new version in them.
 STORED = {
-    "tankarena/Targets-v0": "53e75d8fea0dc5f0",
-    "tankarena/Duel-v0": "4ebff072da64c4b9",
-    "tankarena/Battle-v0": "0c8f26de81cf0062",
-    "tankarena/Blitz-v0": "5567d9c18ddcbb3a",
-    "tankarena/Teams-v0": "401a05d31ae70cf2",
-    "tankarena/Siege-v0": "399a66f649f62e55",
-    "tankarena/Flags-v0": "20eb3af4ea93f5af",
-    "tankarena/Arcade-v0": "c9f51e62e62f75a2",
+    "tankarena/Targets-v0": "3eab7f34332760a5",
+    "tankarena/Duel-v0": "bfd2fcbf1aa224ce",
+    "tankarena/Battle-v0": "36ebc0f1b1763c70",
+    "tankarena/Blitz-v0": "16614d3291269032",
+    "tankarena/Teams-v0": "10f050f1a2a15802",
+    "tankarena/Siege-v0": "113a22f534718537",
+    "tankarena/Flags-v0": "1261e289d7ab7312",
+    "tankarena/Arcade-v0": "1fa1a4fdd82cbac2",
 }
 
 
@@ -197,6 +216,11 @@ CHANGES = [
     {"rewards": "sparse"},
     {"max_episode_steps": 100},
     {"autoreset_mode": "same_step"},
+    {"frame_skip": 2},
+    {"sticky_actions": 0.1},
+    {"stagger": True},
+    {"observation": "pixels"},
+    {"opponent": ["hunter", "wanderer"]},
     *(
         {"rules": {"duration": 60, "lives": 20, name: value}}
         for name, value in {
@@ -207,6 +231,7 @@ CHANGES = [
             "reload": 1,
             "respawn_delay": 1,
             "spawn_shield": 0,
+            "sight_radius": 100,
             "friendly_fire": True,
             "bonuses": False,
             "experience": False,
@@ -245,7 +270,7 @@ def test_a_batch_too_large_to_cache_sees_what_a_small_one_does(threads):
     options = {"autoreset_mode": "same_step", "max_episode_steps": 7}
     large = tankarena.BatchEnv("Teams", 1500, threads=threads, **options)
     small = tankarena.BatchEnv("Teams", 750, **options)
-    assert 750 * 6 * 235 < TOO_LARGE_TO_CACHE <= 1500 * 6 * 235
+    assert 750 * 6 * len(small.channels) < TOO_LARGE_TO_CACHE <= 1500 * 6 * len(large.channels)
     assert (large.reset(seed=0)[0][750:] == small.reset(seed=750)[0]).all()
     some = np.arange(1500) % 3 == 0
     for step, actions in enumerate(random_actions(20, 1500, 6)):

@@ -61,20 +61,20 @@ def assert_kept_all_that_ended_and_resumes(played, ticks):
 def test_an_interruption_in_mid_batch_loses_no_finished_match(played, blast, error):
     Path("fuse").touch()
     with pytest.raises(error):
-        fused_tournament(blast, 150, output="out.csv")
-    assert_kept_all_that_ended_and_resumes(played, 150)
+        fused_tournament(blast, 110, output="out.csv")
+    assert_kept_all_that_ended_and_resumes(played, 110)
 
 
 @pytest.mark.slow
 def test_being_killed_loses_no_finished_match(played):
     Path("fuse").touch()
     process = multiprocessing.get_context("spawn").Process(
-        target=fused_tournament, args=("kill", 150), kwargs={"output": "out.csv"}
+        target=fused_tournament, args=("kill", 110), kwargs={"output": "out.csv"}
     )
     process.start()
     process.join()
     assert process.exitcode == -signal.SIGKILL
-    assert_kept_all_that_ended_and_resumes(played, 150)
+    assert_kept_all_that_ended_and_resumes(played, 110)
 
 
 @pytest.mark.parametrize(

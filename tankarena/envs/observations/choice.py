@@ -22,7 +22,7 @@ class Observation(Model):
     """A kind of observation and, for a picture, what it takes in."""
 
     kind: Literal["features", "grid", "pixels"]
-    size: Annotated[int, Field(ge=8, le=MAX_SIZE)] = 0
+    size: Annotated[int, Field(ge=16, le=MAX_SIZE)] = 0
     """Tiles or pixels on a side."""
     centred: StrictBool = False
     """On the viewer, or else the picture is of the whole field."""

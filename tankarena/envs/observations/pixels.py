@@ -64,9 +64,10 @@ def _packed(*names: str) -> NDArray[np.int32]:
     return np.frombuffer(bytes.fromhex("".join(f"{COLOURS[n][1:]}00" for n in names)), "<i4")
 
 
-_TERRAIN, _THINGS = _packed("unloaded", *KINDS[1:]), _packed(*THINGS)  # gauges colour the ground
+_TERRAIN = np.resize(_packed("unloaded", *KINDS[1:]), RUN)  # the gauges colour the ground
+_THINGS = _packed(*THINGS)
 _LOADED, _UNLOADED, _SHIELDED = _packed("loaded", "unloaded", "shielded").tolist()
-_KINDS = np.arange(len(KINDS), dtype=np.int32)
+_KINDS = np.arange(RUN, dtype=np.int32)
 
 
 @entry_point
@@ -93,7 +94,7 @@ def _terrain_colours(gauges: tuple[int, int, int, int]) -> Ints:
     """Let the ground's dark colour show what has no place on the field, so nothing is covered."""
     time_left, lead, _, held = gauges
     ground = time_left // 4 | held // 4 << 8 | lead // 4 << 16
-    return where(load(_KINDS, 0, 8) == GROUND, ground, load(_TERRAIN, 0, 8))
+    return where(load(_KINDS, 0, RUN) == GROUND, ground, load(_TERRAIN, 0, RUN))
 
 
 @inline

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from tankarena.envs.observations.choice import MAX_SIZE
 from tankarena.envs.observations.viewers import Viewers
-from tankarena.jit import Ints, Mask, Record, as_word, inline, load, where
+from tankarena.jit import BLOCK, Ints, Mask, Record, as_word, inline, load, where
 from tankarena.maps.terrain import BRICK, FIELD, GROUND, HALF_SQUARES, PIECE, WALL
 from tankarena.sim.constants import HULL
 from tankarena.sim.state import Tank, Terrain
 
-RUN = 8  # tiles that are looked up at once; they never cross more half-squares than that
+RUN = BLOCK  # tiles that are looked up at once; they never cross more half-squares than that
 _OUTSIDE = -1
 _FRACTION = 16  # bits, in fixed-point numbers
 
@@ -97,7 +97,7 @@ def kinds_in_run(
     first = min(lowest >> 1, HALF_SQUARES - RUN)
     offsets = pieces - 2 * first & 2 * RUN - 1
     kinds = load(terrain.kinds[y >> 1 & HALF_SQUARES - 1], first, RUN)[offsets >> 1]
-    fallen = np.int32(standing >> as_word(2 * first) & np.uint64(0xFFFF)) >> offsets & 1 == 0
+    fallen = np.int32(standing >> as_word(2 * first)) >> offsets & 1 == 0
     kinds = where(fallen & (kinds >= BRICK), GROUND, kinds)
     outside: Mask = (pieces == _OUTSIDE) | (y == _OUTSIDE)
     return where(outside, WALL, kinds)
