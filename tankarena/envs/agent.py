@@ -25,7 +25,7 @@ class Agent(abc.ABC):
 
     @abc.abstractmethod
     def act(self, view: dict[str, Any]) -> int:
-        """Return an action, in field directions. It is called in each tick that the tank is alive.
+        """Return an action, in field directions. It is called in each step that the tank is alive.
 
         `view` is `describe()` without what is hidden, and with `me`, `allies`, `enemies` and
         `terrain` added.

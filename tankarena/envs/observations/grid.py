@@ -18,13 +18,7 @@ from tankarena.envs.observations.scene import (
 )
 from tankarena.envs.observations.sheet import Own
 from tankarena.envs.observations.viewers import Viewers
-from tankarena.envs.observations.window import (
-    RUN,
-    Window,
-    kinds_in_run,
-    open_window,
-    standing_in_row,
-)
+from tankarena.envs.observations.window import STRIP, Window, kinds_in, open_window, strip_from
 from tankarena.jit import (
     each,
     entry_point,
@@ -57,7 +51,7 @@ def write_grids(
         fill_own(own, battle, battle.tanks.seat * 0)
         for place in each(who.count):
             viewer, planes = battle.tanks[who.seats[place]], out[index, place]
-            open_window(window, who, viewer)
+            open_window(window, who, viewer, battle.terrain)
             set_scene(scene, window, battle, viewer)
             _clear(flat(planes))
             _draw_terrain(flat(planes), window, battle.terrain)
@@ -75,13 +69,12 @@ def _clear(tiles: NDArray[np.uint8]) -> None:
 @inline
 def _draw_terrain(tiles: NDArray[np.uint8], window: Window, terrain: Terrain) -> None:
     size = window.size
-    for row in range(size):
-        standing = standing_in_row(window, terrain, row)
-        for start in range(0, size, RUN):
-            column = min(start, size - RUN)  # the last run steps back to fit
-            kinds = kinds_in_run(window, terrain, row, column, standing)
+    for start in range(0, size, STRIP):
+        strip = strip_from(window, start)
+        for row in range(size):
+            kinds, tile = kinds_in(strip, window, terrain, row), row * size + strip.column
             for channel in range(_THINGS):
-                store_bytes(tiles, (channel * size + row) * size + column, kinds == channel + 1, 1)
+                store_bytes(tiles, channel * size * size + tile, kinds == channel + 1, 1)
 
 
 @inline

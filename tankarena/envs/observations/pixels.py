@@ -19,13 +19,7 @@ from tankarena.envs.observations.scene import (
 )
 from tankarena.envs.observations.sheet import Own
 from tankarena.envs.observations.viewers import Viewers
-from tankarena.envs.observations.window import (
-    RUN,
-    Window,
-    kinds_in_run,
-    open_window,
-    standing_in_row,
-)
+from tankarena.envs.observations.window import STRIP, Window, kinds_in, open_window, strip_from
 from tankarena.jit import (
     Ints,
     each,
@@ -35,6 +29,7 @@ from tankarena.jit import (
     kernel,
     load,
     local,
+    prefetch,
     store_bytes,
     typed,
     where,
@@ -64,10 +59,10 @@ def _packed(*names: str) -> NDArray[np.int32]:
     return np.frombuffer(bytes.fromhex("".join(f"{COLOURS[n][1:]}00" for n in names)), "<i4")
 
 
-_TERRAIN = np.resize(_packed("unloaded", *KINDS[1:]), RUN)  # the gauges colour the ground
+_TERRAIN = np.resize(_packed("unloaded", *KINDS[1:]), STRIP)  # the gauges colour the ground
 _THINGS = _packed(*THINGS)
 _LOADED, _UNLOADED, _SHIELDED = _packed("loaded", "unloaded", "shielded").tolist()
-_KINDS = np.arange(RUN, dtype=np.int32)
+_KINDS = np.arange(STRIP, dtype=np.int32)
 
 
 @entry_point
@@ -81,7 +76,7 @@ def write_pixels(
         fill_own(own, battle, battle.tanks.seat * 0)
         for place in each(who.count):
             viewer, picture = battle.tanks[who.seats[place]], out[index, place]
-            open_window(window, who, viewer)
+            open_window(window, who, viewer, battle.terrain)
             set_scene(scene, window, battle, viewer)
             palette = _terrain_colours(read_gauges(battle, own, viewer))
             _draw_terrain(flat(picture), window, battle.terrain, palette)
@@ -94,18 +89,18 @@ def _terrain_colours(gauges: tuple[int, int, int, int]) -> Ints:
     """Let the ground's dark colour show what has no place on the field, so nothing is covered."""
     time_left, lead, _, held = gauges
     ground = time_left // 4 | held // 4 << 8 | lead // 4 << 16
-    return where(load(_KINDS, 0, RUN) == GROUND, ground, load(_TERRAIN, 0, RUN))
+    return where(load(_KINDS, 0, STRIP) == GROUND, ground, load(_TERRAIN, 0, STRIP))
 
 
 @inline
 def _draw_terrain(pixels: Picture, window: Window, terrain: Terrain, palette: Ints) -> None:
     size = window.size
-    for row in range(size):
-        standing = standing_in_row(window, terrain, row)
-        for start in range(0, size, RUN):
-            column = min(start, size - RUN)  # the last run steps back to fit
-            kinds = kinds_in_run(window, terrain, row, column, standing)
-            store_bytes(pixels, 3 * (row * size + column), palette[kinds], 3)
+    for start in range(0, size, STRIP):
+        strip = strip_from(window, start)
+        for row in range(size):
+            kinds, tile = kinds_in(strip, window, terrain, row), row * size + strip.column
+            store_bytes(pixels, 3 * tile, palette[kinds], 3)
+            prefetch(pixels, len(pixels) + 3 * (start * size + row * STRIP), 1)  # the next picture
 
 
 @inline

@@ -4,7 +4,7 @@ A picture is a square of tiles, as the viewer sees the field. The tiles keep the
 field as the viewer drives, so terrain does not shimmer.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from tankarena.envs.observations.choice import MAX_SIZE
 from tankarena.envs.observations.viewers import Viewers
 from tankarena.jit import BLOCK, Ints, Mask, Record, as_word, inline, load, where
-from tankarena.maps.terrain import BRICK, FIELD, GROUND, HALF_SQUARES, PIECE, WALL
+from tankarena.maps.terrain import BRICK, FIELD, GROUND, HALF_SQUARES, PIECE, PIECES, WALL
 from tankarena.sim.constants import HULL
 from tankarena.sim.state import Tank, Terrain
 
-RUN = BLOCK  # tiles that are looked up at once; they never cross more half-squares than that
+STRIP = BLOCK  # columns that are looked up at once; they never cross more half-squares than that
 _OUTSIDE = -1
 _FRACTION = 16  # bits, in fixed-point numbers
 
@@ -27,25 +27,38 @@ class Window(Record):
     size: int
     zoom: int  # tiles a cell, in fixed point
     turned: bool
-    coarse: bool  # a tile is wider than a piece
     left: int  # tiles from the field's corner
     top: int
     # The piece under the middle of each row and column of tiles, or _OUTSIDE.
     rows: Annotated[NDArray[np.int32], MAX_SIZE]
     columns: Annotated[NDArray[np.int32], MAX_SIZE]
+    standing: Annotated[NDArray[np.uint64], MAX_SIZE]  # the pieces that show in each row
+
+
+class Strip(NamedTuple):
+    """Some neighbouring columns of tiles."""
+
+    column: int  # the first
+    first: int  # the leftmost of the half-squares that they lie on
+    offsets: Ints  # in pieces, from there
+    outside: Mask
 
 
 @inline
-def open_window(window: Window, viewers: Viewers, viewer: Tank) -> None:
+def open_window(window: Window, viewers: Viewers, viewer: Tank, terrain: Terrain) -> None:
     """Settle what a viewer's picture takes in."""
     size, span = viewers.size, viewers.span
     window.size, window.zoom = size, (size << _FRACTION) // span
-    window.turned, window.coarse = viewers.signs[viewer.seat] < 0, span > size * PIECE
+    window.turned = viewers.signs[viewer.seat] < 0
     window.left = _first_tile(window, viewer.x, HULL, size) if viewers.centred else 0
     window.top = _first_tile(window, viewer.y, HULL, size) if viewers.centred else 0
     half_tile = (span << _FRACTION - 1) // size
     _list_pieces(window.columns, size, window.left, half_tile, window.turned)
     _list_pieces(window.rows, size, window.top, half_tile, window.turned)
+    for row in range(size):
+        window.standing[row] = _standing(
+            terrain, window.rows[row] & PIECES - 1, span > size * PIECE
+        )
 
 
 @inline
@@ -74,30 +87,33 @@ def tiles_of(window: Window, x: int, y: int, side: int) -> tuple[int, int, int]:
 
 
 @inline
-def standing_in_row(window: Window, terrain: Terrain, row: int) -> np.uint64:
-    """Return the pieces that show. Coarse tiles show a half-square while any of it stands."""
-    piece = max(window.rows[row], 0)
-    pieces = terrain.solid[1, piece]
-    if window.coarse:
-        pieces |= terrain.solid[1, piece ^ 1]
+def _standing(terrain: Terrain, row: int, coarse: bool) -> np.uint64:
+    """Return a row's pieces. Coarse tiles show a half-square while any of it stands."""
+    pieces = terrain.solid[1, row]
+    if coarse:
+        pieces |= terrain.solid[1, row ^ 1]
         pieces = (pieces | pieces >> np.uint64(1)) & np.uint64(0x5555555555555555)
         pieces *= np.uint64(0b11)
     return np.uint64(pieces)
 
 
 @inline
-def kinds_in_run(
-    window: Window, terrain: Terrain, row: int, column: int, standing: np.uint64
-) -> Ints:
-    """Return the terrain in RUN tiles of a row. Beyond the field lies wall."""
-    pieces, y = load(window.columns, column, RUN), window.rows[row]
-    lowest = window.columns[column + (RUN - 1) * window.turned]
-    if lowest == _OUTSIDE:  # so the run, if it meets the field at all, does at its edge
-        lowest = 0
-    first = min(lowest >> 1, HALF_SQUARES - RUN)
-    offsets = pieces - 2 * first & 2 * RUN - 1
-    kinds = load(terrain.kinds[y >> 1 & HALF_SQUARES - 1], first, RUN)[offsets >> 1]
-    fallen = np.int32(standing >> as_word(2 * first)) >> offsets & 1 == 0
+def strip_from(window: Window, start: int) -> Strip:
+    """Return the STRIP columns from one on. The last strip steps back to fit."""
+    column = min(start, window.size - STRIP)
+    pieces = load(window.columns, column, STRIP)
+    # If the leftmost is outside, the strip meets the field at its left edge or not at all.
+    leftmost = max(window.columns[column + (STRIP - 1) * window.turned], 0)
+    first = min(leftmost >> 1, HALF_SQUARES - STRIP)
+    return Strip(column, first, pieces - 2 * first & 2 * STRIP - 1, pieces == _OUTSIDE)
+
+
+@inline
+def kinds_in(strip: Strip, window: Window, terrain: Terrain, row: int) -> Ints:
+    """Return the terrain in one row of a strip. Beyond the field lies wall."""
+    y = window.rows[row]
+    kinds = load(terrain.kinds[y >> 1 & HALF_SQUARES - 1], strip.first, STRIP)[strip.offsets >> 1]
+    fallen = np.int32(window.standing[row] >> as_word(2 * strip.first)) >> strip.offsets & 1 == 0
     kinds = where(fallen & (kinds >= BRICK), GROUND, kinds)
-    outside: Mask = (pieces == _OUTSIDE) | (y == _OUTSIDE)
+    outside: Mask = strip.outside | (y == _OUTSIDE)
     return where(outside, WALL, kinds)
