@@ -1,14 +1,15 @@
 """Remake every picture in the docs: `make pictures`."""
 
-import itertools
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from PIL import Image
 
 import tankarena
+from tankarena import analysis
 from tankarena.art.images import enlarged
-from tankarena.cli.run import film
 from tankarena.maps import builtin_names
 from tankarena.maps.picture import contact_sheet
 
@@ -16,12 +17,9 @@ PICTURES = Path(__file__).with_name("pictures")
 
 
 def battle() -> None:
-    """Fifteen seconds of a 3 v 3 battle."""
-    env = tankarena.BatchEnv(
-        "Teams", maps="islands-1", seats={"all": "hunter"}, render_mode="rgb_array"
-    )
-    env.reset(seed=0)
-    tankarena.write_video(PICTURES / "battle.gif", itertools.islice(film(env), 15 * 15))
+    """Twelve seconds of a 3 v 3 battle."""
+    replay = tankarena.play("Teams", "learned", "veteran", maps="islands-1", seed=0)
+    replay.video(fps=25, stop=12 * 15).save(PICTURES / "battle.gif")
 
 
 def maps() -> None:
@@ -48,30 +46,22 @@ def scenarios() -> None:
     """A moment of each scenario, played by bots."""
     frames = []
     for name, (field, seconds) in MOMENTS.items():
-        seats = {"red": "hunter"} if tankarena.SCENARIOS[name].opponent else {"all": "hunter"}
-        env = tankarena.BatchEnv(name, maps=field, seats=seats, render_mode="rgb_array")
-        env.reset(seed=0)
-        *_, frame = itertools.islice(film(env), 15 * seconds)
-        frames.append((name, frame))
+        replay = tankarena.play(name, maps=field, seed=0)
+        frames.append((name, replay.at(15 * seconds - 1).picture()))
     save("scenarios", contact_sheet(frames, 4))
 
 
 def observations() -> None:
     """One moment as a spectator sees it, and as red_0's pixels and grid."""
-    bots = tankarena.BatchEnv(
-        "Flags", maps="islands-2", seats={"all": "hunter"}, render_mode="rgb_array",
-        render_size=256, render_hud=False,
-    )  # fmt: skip
-    bots.reset(seed=0)
-    *_, frame = itertools.islice(film(bots), 15 * 9)
+    moment = tankarena.play("Flags", maps="islands-2", seed=0).at(15 * 9)
 
     def seen(observation: str | dict) -> tuple[tuple[str, ...], np.ndarray]:
         env = tankarena.BatchEnv("Flags", observation=observation)
-        return env.channels, env.restore(bots.snapshot())[0][0, 0]
+        return env.channels, env.restore(moment)[0][0, 0]
 
     channels, planes = seen("grid")
     tiles = {
-        "render()": frame,
+        "render()": moment.picture(256, hud=False),
         "pixels": seen("pixels")[1],
         "pixels, centred, span 128": seen({"kind": "pixels", "centred": True, "span": 128})[1],
     }
@@ -87,6 +77,34 @@ def ladder() -> None:
     figure.savefig(PICTURES / "ladder.png", dpi=100)
 
 
+def plots() -> None:
+    """Four plots of 200 Duels on one map."""
+    replays = tankarena.evaluate(
+        "learned", "Duel", "veteran", episodes=200, maps="defense-1"
+    ).replays()
+    figure, axes = plt.subplots(2, 2, figsize=(11, 9), layout="constrained")
+    analysis.plot_presence(replays, "learned", axes[0, 0])
+    analysis.plot_deaths(replays, "veteran", axes[0, 1])
+    analysis.plot_destruction(replays, axes[1, 0])
+    analysis.plot_paths(replays[0], ax=axes[1, 1])
+    figure.savefig(PICTURES / "analysis.png", dpi=80)
+
+
+def curves() -> None:
+    """The measured learning curves, from the tables that the runs wrote."""
+    table = pd.read_csv(Path(__file__).with_name("curves.csv"))
+    figure, axes = plt.subplots(1, 3, figsize=(12, 3.4), sharey=True, layout="constrained")
+    for ax, (run, points) in zip(axes, table.groupby("run", sort=False), strict=True):
+        lines = "seed" if points["seed"].nunique() > 1 else "opponent"
+        for name, line in points.groupby(lines):
+            ax.plot(line["minutes"], 100 * line["wins"], label=f"{lines} {name}")
+        ax.set(title=run, xlabel="minutes of training", ylim=(0, 101))
+        ax.grid(alpha=0.3)
+        ax.legend(loc="lower right")
+    axes[0].set_ylabel("wins while training, %")
+    figure.savefig(PICTURES / "curves.png", dpi=90)
+
+
 def save(name: str, picture: np.ndarray) -> None:
     """Write a PNG."""
     Image.fromarray(picture).save(PICTURES / f"{name}.png", optimize=True)
@@ -98,3 +116,5 @@ if __name__ == "__main__":
     scenarios()
     observations()
     ladder()
+    plots()
+    curves()

@@ -57,9 +57,9 @@ def parse_arguments() -> argparse.Namespace:
     option("--minutes", type=positive, default=3, help="of training in all (default: 3)")
     option("--seed", type=int, default=0)
     option("--out", type=Path, help="the run's folder (default: runs/SCENARIO-SEED)")
-    option("--hidden", type=int, nargs="+", default=[256, 256], help="layers (default: 256 256)")
-    option("--tanks", type=int, default=1024, help="that learn at once (default: 1024)")
-    option("--episodes", type=int, default=1000, help="in each final score (default: 1000)")
+    option("--hidden", type=count, nargs="+", default=[256, 256], help="layers (default: 256 256)")
+    option("--tanks", type=count, default=1024, help="that learn at once (default: 1024)")
+    option("--episodes", type=count, default=1000, help="in each final score (default: 1000)")
     args = parser.parse_args()
     args.opponent = args.opponent or [tankarena.SCENARIOS[args.scenario].opponent or "hunter"]
     args.out = args.out or Path("runs", f"{args.scenario}-{args.seed}")
@@ -71,6 +71,12 @@ def positive(text: str) -> float:
     if not 0 < float(text) < np.inf:
         raise ValueError(text)
     return float(text)
+
+
+def count(text: str) -> int:
+    """Parse a whole number above 0."""
+    positive(text)
+    return int(text)
 
 
 class Model(nn.Module):
@@ -143,7 +149,7 @@ class Rollout:
             self.terminated[step + 1], self.ended[step + 1] = over, over | cut
             names = self.env.pool_names
             for slot in np.flatnonzero(over):
-                opponent = names[info["opponent"][slot, 0]].partition(" #")[0]
+                opponent = names[info["opponent"][slot, 0]].partition(" at step ")[0]
                 self.results[opponent].append(info["result"][slot, 0])
         self.values[-1] = model(self.observations[-1].to(DEVICE))[1]
         progress.steps += HORIZON * self.tanks
@@ -213,13 +219,6 @@ def update(model: Model, optimizers: list, rollout: Rollout, time_left: float) -
             optimizer.step()
 
 
-def opponent_pool(names: list[str], selves: collections.deque) -> dict:
-    """Weigh each opponent by how often it is named. The past selves share the weight of "self"."""
-    pool = dict(collections.Counter(names))
-    weight = pool.pop("self", 0)
-    return pool | {past.name: (past, weight / len(selves)) for past in selves if weight}
-
-
 class Run:
     """A training run, and the folder that holds it."""
 
@@ -231,16 +230,27 @@ class Run:
         self.optimizers, self.progress = make_optimizers(self.model), Progress()
         if self.checkpoint.exists():
             self.resume()
-        self.selves = collections.deque([self.model.frozen("self #0")], PAST_SELVES)
+        # Files are read once, as this run may write over them.
+        names = [name for name in args.opponent if name != "self"]
+        self.opponents = {n: tankarena.Network.load(n) if n.endswith(".npz") else n for n in names}
+        self.selves = collections.deque([self.model.frozen("self at step 0")], PAST_SELVES)
         self.env = tankarena.BatchEnv(
             args.scenario,
             num_envs=-(-args.tanks // len(one_battle.agents)),
-            opponent=opponent_pool(args.opponent, self.selves),
+            opponent=self.pool(),
             stagger=True,
         )
+        args.out.mkdir(parents=True, exist_ok=True)
+
+    def pool(self) -> dict:
+        """Weigh each opponent by how often it is named. Past selves share the weight of "self"."""
+        weights = collections.Counter(self.args.opponent)
+        pool = {name: (agent, weights[name]) for name, agent in self.opponents.items()}
+        share = weights["self"] / len(self.selves)
+        return pool | {past.name: (past, share) for past in self.selves if share}
 
     def resume(self) -> None:
-        """Take up the checkpoint. The battles that were in progress start afresh."""
+        """Take up the checkpoint. Battles in progress and past selves start afresh."""
         saved = torch.load(self.checkpoint, DEVICE, weights_only=True)
         if saved["shape"] != [self.args.scenario, *self.args.hidden]:
             raise ValueError(
@@ -254,7 +264,6 @@ class Run:
 
     def save(self, *names: str) -> None:
         """Write the checkpoint, the curve, and the policy under some names."""
-        self.args.out.mkdir(parents=True, exist_ok=True)
         for name in names:
             self.model.frozen(name).save(self.args.out / f"{name}.npz")
         saved = {
@@ -278,8 +287,8 @@ class Run:
                 rollout.collect(self.model, progress)
                 update(self.model, self.optimizers, rollout, time_left=1 - before / budget)
                 if (rollouts := rollouts + 1) % FREEZE_EVERY == 0 and "self" in self.args.opponent:
-                    self.selves.append(self.model.frozen(f"self #{progress.steps}"))
-                    self.env.set_pool(opponent_pool(self.args.opponent, self.selves))
+                    self.selves.append(self.model.frozen(f"self at step {progress.steps}"))
+                    self.env.set_pool(self.pool())
                 now = progress.seconds = time.perf_counter() - start
                 if now * CURVE_POINTS // budget > before * CURVE_POINTS // budget:
                     bar.set_postfix_str(self.note_results(rollout.results), refresh=False)
@@ -313,23 +322,13 @@ def save_curve(curve: pd.DataFrame, folder: Path, scenario: str) -> None:
         curve.to_csv(table, index=False)
 
 
-def film(policy: Path, scenario: str, opponent: str):
-    """Yield the frames of one match on a test map."""
-    env = tankarena.BatchEnv(scenario, opponent=opponent, maps="test", render_mode="rgb_array")
-    network, rng = tankarena.Network.load(policy), np.random.default_rng(0)
-    (observations, _), over = env.reset(seed=0), False
-    while not over:
-        observations, _, (over,), _, _ = env.step(network(observations, rng))
-        yield env.render()[0]
-
-
 def main() -> None:
     """Train, score and film."""
     args = parse_arguments()
     try:
         run = Run(args)
-    except (ValueError, OSError) as error:
-        raise SystemExit(f"Error: {error}") from None
+    except (ValueError, OSError, EOFError) as error:
+        raise SystemExit(f"Cannot start in {args.out}: {error}") from None
     try:
         run.train()
     except KeyboardInterrupt:
@@ -342,11 +341,13 @@ def main() -> None:
         f"{progress.steps / progress.seconds:,.0f} a second, with "
         f"{progress.env_seconds / progress.seconds:.1%} of the time in the env"
     )
-    opponents = [name for name in dict.fromkeys(args.opponent) if name != "self"] or ["hunter"]
-    for opponent in opponents:
-        print(tankarena.evaluate(policy, args.scenario, opponent, episodes=args.episodes))
-    tankarena.write_video(args.out / "match.mp4", film(policy, args.scenario, opponents[-1]))
-    print(f"Wrote policy.npz, curve.png and match.mp4 in {args.out}")
+    for name, opponent in (run.opponents or {"hunter": "hunter"}).items():
+        result = tankarena.evaluate(policy, args.scenario, opponent, episodes=args.episodes)
+        print(f"\nAgainst {name}:\n{result}")
+    replay = result.replay(0)
+    replay.save(args.out / "match.replay")
+    replay.video().save(args.out / "match.mp4")
+    print(f"\nThe policy, its learning curve and a video are in {args.out}")
 
 
 if __name__ == "__main__":

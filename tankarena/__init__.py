@@ -3,19 +3,24 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from tankarena import stream
 from tankarena.agents import BOTS, Bot
 from tankarena.agents.network import Network
+from tankarena.art.contact_sheet import mosaic
 from tankarena.envs.aec import AECTankEnv
 from tankarena.envs.agent import Agent, action
 from tankarena.envs.batch import BatchEnv
+from tankarena.envs.exhibition import play
 from tankarena.envs.guests import AgentError
 from tankarena.envs.parallel import ParallelTankEnv
+from tankarena.envs.recording import Recording
 from tankarena.envs.registry import register as _register
 from tankarena.envs.registry import register_scenario
 from tankarena.envs.scenarios import SCENARIOS, Scenario
 from tankarena.envs.snapshot import Snapshot
 from tankarena.maps import Map, MapBuilder, MapError, find_maps, generate_map
 from tankarena.render import write_video
+from tankarena.replay import Moment, Replay, ReplayError, Video
 from tankarena.sim.rules import Rules, TankClass
 from tankarena.sim.state import EVENTS
 
@@ -32,19 +37,27 @@ __all__ = [
     "Map",
     "MapBuilder",
     "MapError",
+    "Moment",
     "Network",
+    "Recording",
+    "Replay",
+    "ReplayError",
     "Rules",
     "Scenario",
     "Snapshot",
     "TankClass",
     "Tournament",
+    "Video",
     "action",
     "env",
     "evaluate",
     "find_maps",
     "generate_map",
+    "mosaic",
     "parallel_env",
+    "play",
     "register_scenario",
+    "stream",
     "tournament",
     "write_video",
 ]
@@ -63,6 +76,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "analysis":
+            return importlib.import_module("tankarena.analysis")
         if name not in _EVALUATION_MODULES:
             raise AttributeError(f"module 'tankarena' has no attribute {name!r}")
         module = importlib.import_module(f"tankarena.evaluation.{_EVALUATION_MODULES[name]}")

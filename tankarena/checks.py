@@ -37,17 +37,18 @@ def choose(what: str, name: object, choices: Mapping[str, T]) -> T:
 def whole_number(what: str, value: object, low: int, high: int) -> int:
     """Return `value` as an int, provided that it is an integer from `low` to `high`."""
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
-        number = int(value)
-        if low <= number <= high:
-            return number
+        whole = int(value)
+        if low <= whole <= high:
+            return whole
     raise ValueError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
 
 
-def fraction(what: str, value: object) -> float:
-    """Return `value` as a float, provided that it is a number from 0 to 1."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and 0 <= float(value) <= 1:
+def number(what: str, value: Any, low: float, high: float) -> float:
+    """Return `value` as a float, provided that it is a number from `low` to `high`."""
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if is_number and low <= value <= high:
         return float(value)
-    raise ValueError(f"{what} must be a number from 0 to 1, not {value!r:.60}.")
+    raise ValueError(f"{what} must be a number from {low:g} to {high:g}, not {value!r:.60}.")
 
 
 def flag(what: str, value: object) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tankarena import find_maps, generate_map
+from tankarena import find_maps, generate_map, stream
 from tankarena.cli import main
 from tests.envs.helpers import field_of
 
@@ -54,12 +54,38 @@ def test_run_films_the_same_battle(tankarena_command):
     with av.open("a.mp4") as video:
         assert video.streams.video[0].codec_context.name == "h264"
         frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
-    assert len(frames) == 60 + 30
+    assert len(frames) == 2 * 60 + 1 + 60
     assert frames[0].std() > 20
     assert (frames[0] != frames[50]).any()
     tankarena_command(f"{line} --video a.gif")
     with Image.open("a.gif") as gif:
         assert gif.n_frames > 50
+
+
+def test_a_replay_goes_from_run_to_video_stream_and_verify(tankarena_command):
+    out = tankarena_command("run Duel --seed 1 --rule duration=3 --replay a.replay")
+    assert out.endswith("Wrote a.replay\n")
+    assert tankarena_command("verify a.replay") == "Verified 1 of 1.\n"
+    tankarena_command("stream a.replay -o a.jsonl")
+    assert [state["tick"] for state in stream.read("a.jsonl")] == list(range(46))
+    tankarena_command(
+        "video a.replay -o a.mp4 --start 5 --stop 15 --size 100 --no-hud --view blue_0"
+    )
+    with av.open("a.mp4") as video:
+        assert [(frame.width, frame.height) for frame in video.decode(video=0)] == [(100, 100)] * 21
+    assert "must be a .jsonl" in tankarena_command("stream a.replay -o a.replay")
+    Path("b.replay").write_bytes(Path("a.replay").read_bytes()[:-1])
+    assert tankarena_command("verify .") == "tankarena: 1 of 2 did not verify."
+    assert "b.replay: It is cut short" in tankarena_command("video b.replay -o a.mp4")
+
+
+@pytest.mark.parametrize("command", ["evaluate Duel hunter", "tournament Duel idle hunter"])
+def test_contests_save_replays_that_make_a_mosaic(tankarena_command, command):
+    tankarena_command(f"{command} --episodes 4 --rule duration=1 --replays all")
+    assert tankarena_command("verify all") == "Verified 4 of 4.\n"
+    tankarena_command("video all -o all.gif --size 64 --columns 4 --stop 9")
+    with Image.open("all.gif") as gif:
+        assert gif.width == 4 * (64 + 6)
 
 
 @pytest.mark.parametrize(

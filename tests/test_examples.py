@@ -34,7 +34,7 @@ def test_the_command_trains_resumes_scores_and_films(tmp_path, monkeypatch, caps
         ppo.main()
         return torch.load(tmp_path / "checkpoint.pt")["progress"], capsys.readouterr().out
 
-    monkeypatch.setattr(ppo, "film", lambda *a, film=ppo.film: list(film(*a))[:5])
+    monkeypatch.setattr(tankarena.Replay, "video", lambda self: tankarena.Video(self, stop=2))
     first, printed = command("Targets", "--minutes", "0.02")
     assert "policy against idle in tankarena/Targets-v0: 4 matches" in printed
     second, printed = command("Targets", "--minutes", "0.04")

@@ -14,7 +14,7 @@ from tankarena.sim.movement import room_toward
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Tank
 from tankarena.sim.terrain import gun_range
-from tankarena.sim.visibility import visible_enemies
+from tankarena.sim.visibility import seems_loaded, visible_enemies
 
 LONGEST_LEAD = 4  # ticks for which it expects an enemy to hold its course
 ARMS_LENGTH = 32  # cells from an armed enemy, at which it can still step out of a shot
@@ -46,7 +46,8 @@ def sure_shot(battle: Battle, tank: Tank, mind: Mind) -> int:
         margin = HIT_RANGE - abs(aside + drift * min(flight, LONGEST_LEAD))
         escape = enemy.frozen + (margin + TANK_PACE - 1) // TANK_PACE  # ticks
         sure = margin > 0 and flight <= escape + 1 and is_vulnerable(enemy, ahead)
-        head_on = abs(aside) < SHELL and enemy.facing == opposite(facing) and can_fire(enemy)
+        head_on = abs(aside) < SHELL and enemy.facing == opposite(facing)
+        head_on = head_on and seems_loaded(battle, enemy, tank)
         if sure and not (head_on and ahead > POINT_BLANK):  # or the two shells would cancel
             in_the_clear = _has_clear_line(battle, tank, facing, ahead)
             if in_the_clear and not teammate_in_line(battle, tank, facing, ahead):

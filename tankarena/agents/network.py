@@ -4,8 +4,6 @@ import functools
 import hashlib
 import itertools
 import os
-import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tankarena.agents.inference import packed, sample_actions
+from tankarena.archives import Archive
+from tankarena.checks import unknown
 from tankarena.files import atomic_path
 from tankarena.sim.constants import ACTIONS
 
@@ -45,7 +45,10 @@ class Network:
         name: str = "network",
     ) -> None:
         self.features, self.name = tuple(map(str, features)), name
-        self._layers = [(_checked(weights), _checked(biases)) for weights, biases in layers]
+        pairs = list(layers)
+        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+            raise ValueError("A network's layers are a list of (weights, biases) pairs.")
+        self._layers = [(_checked(weights), _checked(biases)) for weights, biases in pairs]
         if not 1 <= len(self._layers) <= MAX_LAYERS:
             raise ValueError(f"A network has 1 to {MAX_LAYERS} layers, not {len(self._layers)}.")
         widths = [len(self.features), *(biases.size for _, biases in self._layers[:-1]), ACTIONS]
@@ -64,9 +67,15 @@ class Network:
         """Read a file from `save`. It holds only numbers and names, and no code is run."""
         with Path(path).open("rb") as file:
             try:
-                return cls(*_read(zipfile.ZipFile(file)), Path(path).stem)
-            except _UNREADABLE as error:
+                return cls(*_read(Archive(file, MAX_BYTES)), Path(path).stem)
+            except ValueError as error:
                 raise ValueError(f"{path} is not a sound network file: {error}") from None
+
+    @classmethod
+    @functools.cache
+    def learned(cls) -> Self:
+        """Return the one that comes with the package."""
+        return cls.load(Path(__file__).with_name(LEARNED + SUFFIX))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .npz file, in place of any that is there. float16 layers stay float16."""
@@ -78,38 +87,32 @@ class Network:
         with atomic_path(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, **arrays)
 
-    @property
+    @functools.cached_property
     def id(self) -> str:
         """A hash of all that settles how it plays."""
         content = repr((self.features, self._widths.tolist())).encode() + self._parameters.tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
 
-    def columns_in(self, features: Sequence[str]) -> NDArray[np.int64]:
-        """Find the features that it reads among an env's."""
-        columns = {name: index for index, name in enumerate(features)}
-        if missing := [name for name in self.features if name not in columns]:
-            raise ValueError(
-                f"The network {self.name!r} reads {len(missing)} features that this scenario "
-                f"lacks, such as {missing[0]!r:.60}."
-            )
-        return np.array([columns[name] for name in self.features], np.int64)
-
-    def act(
-        self, rows: NDArray[np.float32], columns: NDArray[np.int64], luck: NDArray[np.float64]
-    ) -> NDArray[np.int64]:
-        """Sample an action for each row, by its `columns_in` and luck: 0 to 1, or NaN to skip."""
-        return sample_actions(self._parameters, self._widths, rows, columns, luck)
-
     def __call__(
-        self, observations: ArrayLike, rng: np.random.Generator | None = None
+        self,
+        observations: ArrayLike,
+        features: Iterable[str] | None = None,
+        rng: np.random.Generator | None = None,
     ) -> NDArray[np.int64]:
-        """Sample an action for each observation. The last axis must hold just its `features`."""
-        array, width = np.ascontiguousarray(observations, np.float32), len(self.features)
-        if array.shape[-1] != width:
-            raise ValueError(f"The network reads {width} features, not {array.shape[-1]}.")
-        rows = array.reshape(-1, width).copy()
+        """Sample an action for each observation.
+
+        `features` names their last axis, as an env's `channels` does, if that is not just its own.
+        """
+        names = self.features if features is None else list(features)
+        array = np.array(observations, np.float32, order="C", ndmin=1)
+        if array.shape[-1] != len(names):
+            raise ValueError(
+                f"Expected {len(names)} features, not {array.shape[-1]}. For another scenario's "
+                "observations, pass its env's channels too."
+            )
+        rows = array.reshape(-1, len(names))
         luck = np.random.default_rng(rng).random(len(rows))
-        return self.act(rows, np.arange(width, dtype=np.int64), luck).reshape(array.shape[:-1])
+        return Sampler(self, names)(rows, luck).reshape(array.shape[:-1])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._layers, self.features, self.name)
@@ -118,10 +121,23 @@ class Network:
         return f"<Network {self.name!r}: {' → '.join(map(str, self._widths))}>"
 
 
-@functools.cache
-def learned() -> Network:
-    """Return the network that ships with the package."""
-    return Network.load(Path(__file__).with_name(LEARNED + SUFFIX))
+class Sampler:
+    """Runs a network on rows that have some features, its own among them."""
+
+    def __init__(self, network: Network, features: Sequence[str]) -> None:
+        columns = {name: index for index, name in enumerate(features)}
+        if missing := [name for name in network.features if name not in columns]:
+            raise ValueError(
+                f"The network {network.name!r} reads what this scenario lacks. "
+                + unknown("feature", missing[0], columns)
+            )
+        self._network = network
+        self._columns = np.array([columns[name] for name in network.features], np.int64)
+
+    def __call__(self, rows: NDArray[np.float32], luck: NDArray[np.float64]) -> NDArray[np.int64]:
+        """Sample an action for each row, by its luck: from 0 to 1, or NaN to skip the row."""
+        network = self._network
+        return sample_actions(network._parameters, network._widths, rows, self._columns, luck)
 
 
 def _checked(numbers: ArrayLike) -> NDArray[np.floating[Any]]:
@@ -131,26 +147,16 @@ def _checked(numbers: ArrayLike) -> NDArray[np.floating[Any]]:
     return array.astype(np.float16 if array.dtype == np.float16 else np.float32)
 
 
-# zipfile and NumPy have no one error for a damaged file.
-_UNREADABLE = (
-    zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, OSError, RuntimeError,
-    MemoryError,
-)  # fmt: skip
-
-
-def _read(archive: zipfile.ZipFile) -> tuple[list[tuple[ArrayLike, ArrayLike]], list[str]]:
-    def array(name: str) -> NDArray[Any]:
-        with archive.open(f"{name}.npy") as member:
-            return np.lib.format.read_array(member, allow_pickle=False)
-
-    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-        raise ValueError(f"It unpacks to more than the limit of {MAX_BYTES >> 20} MiB.")
-    version = array(_FORMAT_KEY)
+def _read(archive: Archive) -> tuple[list[tuple[ArrayLike, ArrayLike]], list[str]]:
+    if _FORMAT_KEY not in archive.names:
+        raise ValueError("It was not written by Network.save.")
+    version = archive[_FORMAT_KEY]
     if version.shape or version.item() != FORMAT:
         raise ValueError(f"It has format {version!s:.20}, and this tankarena reads {FORMAT}.")
-    features = array("features")
+    features = archive["features"]
     if features.ndim != 1 or features.dtype.kind != "U" or not features.itemsize:
         raise ValueError("Its features are not a list of names.")
-    count = sum(name.startswith(("weights_", "biases_")) for name in archive.namelist())
-    layers = range((count + 1) // 2)
-    return [(array(f"weights_{i}"), array(f"biases_{i}")) for i in layers], features.tolist()
+    layers = range(
+        (sum(name.startswith(("weights_", "biases_")) for name in archive.names) + 1) // 2
+    )
+    return [(archive[f"weights_{i}"], archive[f"biases_{i}"]) for i in layers], features.tolist()

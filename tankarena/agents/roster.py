@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from tankarena.checks import choose, fraction
+from tankarena.checks import choose, number
 
 VERSION = 1  # rises when, after a release, any bot plays differently
 
@@ -20,17 +20,17 @@ class Bot:
 
     def __post_init__(self) -> None:
         choose("bot", self.name, dict.fromkeys(BOTS))
-        fraction("A bot's skill", self.skill)
+        number("A bot's skill", self.skill, 0, 1)
 
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read what `str` gives."""
         name, at, skill = text.partition("@")
         try:
-            number = float(skill) if at else 1.0
+            level = float(skill) if at else 1.0
         except ValueError:
             raise ValueError(f'A skill is written as in "hunter@0.5", not {text!r:.60}.') from None
-        return cls(name, number)
+        return cls(name, level)
 
     def __str__(self) -> str:
         return self.name if self.skill == 1 else f"{self.name}@{self.skill:g}"

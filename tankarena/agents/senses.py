@@ -17,14 +17,13 @@ from tankarena.sim.constants import (
     RIGHT,
     SHELL_PACE,
     TANK_PACE,
-    TWO_SHELL_STARS,
     UP,
 )
 from tankarena.sim.geometry import FAR, ahead_and_aside, within
 from tankarena.sim.objectives import has_solid_base
 from tankarena.sim.shells import can_harm, gap_to_hull
 from tankarena.sim.state import Battle, Tank, Tanks, TankTable
-from tankarena.sim.visibility import sees_shell, sees_tank, visible_enemies
+from tankarena.sim.visibility import seems_to_lack_shells, sees_shell, sees_tank, visible_enemies
 
 _ROWS = np.arange(MAX_SHELLS, dtype=np.int32)
 
@@ -109,12 +108,11 @@ def bearing(tank: Tank, x: int, y: int, on_a_tie: int) -> tuple[int, int, int]:
 
 @inline
 def ticks_unarmed(battle: Battle, tank: Tank, viewer: Tank) -> int:
-    """Return the ticks until a tank has reloaded, and a shell that `viewer` sees has landed."""
-    if tank.shells <= (tank.stars >= TWO_SHELL_STARS):
+    """Return the ticks until a tank can fire, as far as a viewer knows."""
+    if not seems_to_lack_shells(battle, tank, viewer):
         return tank.reload
     shells = battle.shells
-    flying = sees_shell(battle.terms, viewer, shells) & (shells.owner == tank.seat)
-    room = smallest(where(flying, shells.room, FAR)) if any_of(flying) else 0
+    room = smallest(where(shells.live & (shells.owner == tank.seat), shells.room, FAR))
     return max(tank.reload, room // SHELL_PACE + 1)
 
 

@@ -1,6 +1,7 @@
 """Many labelled pictures as one."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -37,11 +38,44 @@ def contact_sheet(pictures: Iterable[tuple[str, Image]], columns: int = 4) -> Im
     return np.vstack([np.hstack(cards[at : at + columns]) for at in range(0, len(cards), columns)])
 
 
+def mosaic(
+    frames: Sequence[Image], labels: Sequence[str] | None = None, columns: int | None = None
+) -> Image:
+    """Lay frames out as one picture: by default in a square, and labelled with their numbers."""
+    names = [str(index) for index in range(len(frames))] if labels is None else labels
+    if len(names) != len(frames):
+        raise ValueError(f"There are {len(frames)} frames, but {len(names)} labels.")
+    square = max(1, math.ceil(math.sqrt(len(frames))))
+    return contact_sheet(zip(names, frames, strict=True), square if columns is None else columns)
+
+
+def refilled(sheet: Image, pictures: Sequence[Image]) -> Image:
+    """Copy a sheet, with other pictures of the same shape above its labels."""
+    height, width, _ = pictures[0].shape
+    margin, card_height, card_width = _card_measures(height, width)
+    copy = sheet.copy()
+    for index, picture in enumerate(pictures):
+        row, column = divmod(index, sheet.shape[1] // card_width)
+        copy[row * card_height + margin :, column * card_width + margin :][:height, :width] = (
+            picture
+        )
+    return copy
+
+
+def _card_measures(height: int, width: int) -> tuple[int, int, int]:
+    """Return the margin, height and width of the card for a picture."""
+    scale = max(1, width // _FONT_CELLS)
+    return (
+        _MARGIN * scale,
+        height + (FONT_HEIGHT + 3 * _MARGIN) * scale,
+        width + 2 * _MARGIN * scale,
+    )
+
+
 def _card(label: str, picture: Image) -> Image:
     height, width, _ = picture.shape
-    scale = max(1, width // _FONT_CELLS)
-    margin = _MARGIN * scale
-    card = _background(height + FONT_HEIGHT * scale + 3 * margin, width + 2 * margin)
+    margin, *size = _card_measures(height, width)
+    scale, card = margin // _MARGIN, _background(*size)
     card[margin : margin + height, margin:-margin] = picture
     words = paint(enlarged(caption(label, "w", width // scale), scale))
     blend(card, words, (card.shape[1] - words.shape[1]) // 2, height + 2 * margin)

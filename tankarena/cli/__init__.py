@@ -6,7 +6,7 @@ from concurrent.futures import BrokenExecutor
 
 import typer
 
-from tankarena.cli import maps
+from tankarena.cli import maps, replays
 from tankarena.cli.bench import bench
 from tankarena.cli.contests import evaluate, tournament
 from tankarena.cli.run import run
@@ -21,6 +21,9 @@ app = typer.Typer(
 app.command()(run)
 app.command()(evaluate)
 app.command()(tournament)
+app.command()(replays.video)
+app.command()(replays.verify)
+app.command()(replays.stream)
 app.add_typer(maps.app, name="maps")
 app.command()(bench)
 

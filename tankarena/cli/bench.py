@@ -43,6 +43,7 @@ def bench(
             _picture_observations,
             _single_envs,
             _pictures,
+            _replays,
             _start_up,
         ):
             for *cells, met in section(share):
@@ -78,6 +79,7 @@ def _batches(share: float) -> Iterator[Row]:
         {
             "V": workloads.vector_env("CartPole-v1", 1024, 5 * steps),
             "teams": workloads.batch_env("Teams", 1024, steps),
+            "recorded": workloads.recorded_batch_env("Teams", 1024, steps),
             "duel": workloads.vector_env("tankarena/Duel-v0", 1024, steps),
             "bots": workloads.batch_env("Teams", 1024, steps, seats={"all": "veteran"}),
         }
@@ -85,6 +87,7 @@ def _batches(share: float) -> Iterator[Row]:
     v = rate["V"]
     yield Row("V: CartPole, make_vec, 1,024", _speed(v))
     yield _rate_row("BatchEnv Teams, 1,024: agent-steps", rate["teams"], v, "V", 0.8)
+    yield _rate_row("The same, recorded", rate["recorded"], rate["teams"], "× unrecorded", 0.85)
     yield _rate_row("make_vec Duel against hunter, 1,024", rate["duel"], v, "V", 0.25)
     yield _rate_row("Teams, six veterans, 1,024: tank-steps", rate["bots"], v, "V", 0.25)
 
@@ -151,6 +154,14 @@ def _pictures(share: float) -> Iterator[Row]:
         yield Row(what, _speed(ours), "needs the bench extra", "≥ 20")
     filmed, encoded = workloads.video_frames_per_second(180 * share)
     yield _rate_row("A Teams match to 512×512 mp4", filmed, encoded, "× encoder", 0.7)
+
+
+def _replays(share: float) -> Iterator[Row]:
+    size, checking, tabling = workloads.replay_costs(matches := round(1000 * share))
+    yield Row("A Teams replay, random actions", f"{size / 1e3:.0f} KB", "", "≤ 100", size <= 1e5)
+    yield Row("Loading and verifying it", f"{checking * 1e3:.1f} ms", "", "≤ 50", checking <= 0.05)
+    what, limit = f"Events of {matches:,} such files", matches / 100
+    yield Row(what, f"{tabling:.1f} s", "", f"≤ {limit:g}", tabling <= limit)
 
 
 def _start_up(share: float) -> Iterator[Row]:

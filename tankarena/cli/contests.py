@@ -28,6 +28,7 @@ Maps = Annotated[
     list[str] | None,
     Option("--map", help="A map, a file or a pool. May be repeated.", show_default="test"),
 ]
+Replays = Annotated[Path | None, Option(help="A folder in which to save every match.")]
 Workers = Annotated[int, Option(help="How many processes play.")]
 
 
@@ -43,6 +44,7 @@ def evaluate(
     teams: Teams = None,
     rule: Overrides = None,
     workers: Workers = 1,
+    replays: Replays = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .csv or .parquet file for the matches.")
     ] = None,
@@ -62,6 +64,7 @@ def evaluate(
             maps=maps,
             team_sizes=parse_teams(teams),
             rules=parse_rules(rule),
+            replays=replays or False,
             executor=executor,
         )
     typer.echo(result)
@@ -80,6 +83,7 @@ def tournament(
     teams: Teams = None,
     rule: Overrides = None,
     workers: Workers = 1,
+    replays: Replays = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", help="A .csv or .parquet file. The same command then resumes."),
@@ -104,6 +108,7 @@ def tournament(
             maps=maps,
             team_sizes=parse_teams(teams),
             rules=parse_rules(rule),
+            replays=replays or False,
             executor=stack.enter_context(_executor(workers)),
         )
         typer.echo(result)

@@ -1,25 +1,18 @@
 """`tankarena run`: one battle between agents."""
 
 import secrets
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import numpy as np
 import typer
-from rich.console import Console
-from rich.progress import track
 from typer import Argument, Option
 
 from tankarena.cli.agents import AGENT_HELP, load_agent
 from tankarena.cli.options import SCENARIO_HELP, Overrides, Teams, parse_rules, parse_teams
-from tankarena.envs.batch import BatchEnv
-from tankarena.envs.scenarios import find_scenario
+from tankarena.envs.exhibition import play
 from tankarena.envs.seats import DEFAULT_BOT
-from tankarena.render import write_video
-from tankarena.sim.constants import TICKS_PER_SECOND
-
-_LINGER = 2 * TICKS_PER_SECOND  # frames for which a video holds the result
+from tankarena.replay import Replay
+from tankarena.sim.constants import RESULTS, TICKS_PER_SECOND
 
 
 def run(
@@ -39,57 +32,40 @@ def run(
     rule: Overrides = None,
     video: Annotated[Path | None, Option(help="An .mp4 or .gif file to write.")] = None,
     size: Annotated[int, Option(help="The field's side in the video, in pixels.")] = 512,
+    replay: Annotated[Path | None, Option(help="A .replay file to write.")] = None,
 ) -> None:
     """Play one battle between agents, and print the result."""
-    drivers = {text: load_agent(text) for text in (red, blue) if text}  # they may add scenarios
-    game = find_scenario(scenario).changed(parse_teams(teams), None)
-    first_team = game.lineup.team_names[0]
-    blue = blue or (game.opponent if isinstance(game.opponent, str) else DEFAULT_BOT)
-    env = BatchEnv(
-        game,
-        maps=field,
-        rules=parse_rules(rule),
-        seats={first_team: drivers[red], "all": drivers.get(blue, blue)},
-        render_mode="rgb_array",
-        render_size=size,
-    )
+    agents = load_agent(red), load_agent(blue) if blue else None  # they may add scenarios
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    env.reset(seed=seed)
+    played = play(
+        scenario,
+        *agents,
+        seed=seed,
+        maps=field,
+        team_sizes=parse_teams(teams),
+        rules=parse_rules(rule),
+    )
+    film = played.video(size=size)
+    typer.echo(_summary(scenario, played))
+    if replay:
+        played.save(replay)
+        typer.echo(f"Wrote {replay}")
     if video:
-        write_video(video, film(env))
-    else:
-        for _ in _play(env):
-            pass
-    typer.echo(_summary(scenario, seed, env.describe(), red, blue))
-    if video:
+        film.save(video)
         typer.echo(f"Wrote {video}")
 
 
-def film(env: BatchEnv) -> Iterator[Any]:
-    """Play a one-battle env of bots to its end, and yield its frames."""
-    console = Console(stderr=True)
-    ticks, hide = env.describe()["duration"], not console.is_terminal
-    for _ in track(_play(env), "Filming", ticks, console=console, transient=True, disable=hide):
-        yield env.render()[0]
-    yield from [env.render()[0]] * _LINGER
-
-
-def _play(env: BatchEnv) -> Iterator[None]:
-    """Step to the end, pausing before each tick."""
-    no_actions, terminated = np.empty((1, 0), np.int64), np.zeros(1, bool)
-    while not terminated[0]:
-        yield
-        _, _, terminated, _, _ = env.step(no_actions)
-
-
-def _summary(scenario: str, seed: int, state: dict[str, Any], red: str, blue: str) -> str:
-    seconds = state["tick"] / TICKS_PER_SECOND
-    winners = [team["name"] for team in state["teams"] if team["result"] == "win"]
-    verdict = f"{winners[0]} wins" if winners else "a draw"
-    lines = [f"{scenario} on {state['map']}, seed {seed}: {verdict} after {seconds:.0f} s"]
-    for index, team in enumerate(state["teams"]):
-        lines.append(
-            f"  {team['name']:<7} {blue if index else red:<8} {team['result']:<5}"
-            f" points {team['points']:<3} damage dealt {team['damage_dealt']}"
+def _summary(scenario: str, replay: Replay) -> str:
+    verdict = f"{replay.winner} wins" if replay.winner else "a draw"
+    seconds, outcome = replay.ticks / TICKS_PER_SECOND, replay.outcome
+    lines = {
+        "": f"{scenario} on {replay.map.name}, seed {replay.seed}: {verdict} after {seconds:.0f} s"
+    }
+    for seat, result, points, damage in zip(
+        replay.game.lineup.seats, outcome.result, outcome.points, outcome.team_damage, strict=True
+    ):
+        lines[seat.team_name] = (
+            f"  {seat.team_name:<7} {replay.players[seat.name]:<8} {RESULTS[result]:<5}"
+            f" points {points:<3} damage dealt {damage}"
         )
-    return "\n".join(lines)
+    return "\n".join(lines.values())

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from tankarena.cli.run import film
 from tankarena.envs.batch import BatchEnv
+from tankarena.envs.exhibition import play
 from tankarena.envs.parallel import ParallelTankEnv
 from tankarena.render import write_video
+from tankarena.replay import Replay
 from tankarena.sim.constants import ACTIONS
 
 Workload = Callable[[], int]
@@ -65,6 +67,14 @@ def observation_bytes(scenario: str, kind: str, battles: int, steps: int) -> dic
 
     actions = _random_actions(ACTIONS, battles, len(env.agents))
     return {"step": _batched(env, actions, steps, observations.nbytes), "fill": fill}
+
+
+def recorded_batch_env(scenario: str, battles: int, steps: int) -> Workload:
+    """Step a `BatchEnv` that records every slot into memory. The units are agent-steps."""
+    env = BatchEnv(scenario, battles)
+    env.record(last=battles)
+    actions = _random_actions(ACTIONS, battles, len(env.agents))
+    return _batched(env, actions, steps, battles * len(env.agents))
 
 
 def vector_env(env_id: str, count: int, steps: int) -> Workload:
@@ -129,21 +139,38 @@ def frames_per_second(env_id: str, frames: int, **options: Any) -> float:
 
 def video_frames_per_second(duration: float) -> tuple[float, float]:
     """Time playing, drawing and encoding a match; then the encoder alone, on the same frames."""
-    env = BatchEnv(
-        "Teams", seats={"all": "hunter"}, rules={"duration": duration},
-        render_mode="rgb_array", render_hud=False,
-    )  # fmt: skip
-    env.reset(seed=0)
-    kept = list(film(env))  # 2 GB for 180 s
-    env.reset(seed=0)
+
+    def film() -> Iterator[Any]:
+        yield from play("Teams", seed=0, rules={"duration": duration}).video(hud=False)
+
+    kept = list(film())  # 4 GB for 180 s
     seconds = []
     with tempfile.TemporaryDirectory() as folder:
         write_video(Path(folder, "warm-up.mp4"), kept[:1])
-        for frames in (film(env), kept):
+        for frames in (film(), kept):
             start = time.perf_counter()
-            write_video(Path(folder, "match.mp4"), frames)
+            write_video(Path(folder, "match.mp4"), frames, 30)
             seconds.append(time.perf_counter() - start)
     return len(kept) / seconds[0], len(kept) / seconds[1]
+
+
+def replay_costs(matches: int) -> tuple[int, float, float]:
+    """Save Teams matches. Return the largest's bytes, and seconds to verify it and to table all."""
+    from tankarena import analysis
+
+    env = BatchEnv("Teams", matches, seats={"all": "random"})
+    with tempfile.TemporaryDirectory() as folder:
+        with env.record(folder) as recording:
+            env.reset(seed=0)
+            while not env.step(np.empty((matches, 0), int))[2].all():
+                pass
+        largest = max(recording.paths, key=lambda path: path.stat().st_size)
+        checking = timeit.timeit(lambda: Replay.load(largest).verify(), number=20) / 20
+        return (
+            largest.stat().st_size,
+            checking,
+            timeit.timeit(lambda: analysis.events(folder), number=1),
+        )
 
 
 def seconds_to_first_step(*, cold: bool) -> float:

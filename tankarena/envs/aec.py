@@ -17,8 +17,9 @@ from tankarena.envs.actions import checked_action
 from tankarena.envs.options import Options
 from tankarena.envs.parallel import Infos, ParallelTankEnv, Seen
 from tankarena.envs.plan import TERMINATED, TRUNCATED
-from tankarena.envs.scenarios import Scenario
+from tankarena.envs.scenarios import ScenarioChoice
 from tankarena.envs.snapshot import Snapshot
+from tankarena.replay import Moment
 
 _TURN = (
     "agents", "agent_selection", "rewards", "_cumulative_rewards",
@@ -28,7 +29,7 @@ _TURN = (
 _SHARED = frozenset({
     "describe", "events", "action_masks", "rules", "observation_spaces", "action_spaces",
     "feature_layout", "state_layout", "reward_weights", "set_maps", "set_skill",
-    "channels", "pool_names", "set_pool",
+    "channels", "pool_names", "set_pool", "record",
 })  # fmt: skip
 
 
@@ -52,7 +53,7 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
     _pending: dict[str, int]  # the actions given so far in this round
 
     def __init__(
-        self, scenario: str | Scenario, *, max_cycles: int | None = None, **options: Unpack[Options]
+        self, scenario: ScenarioChoice, *, max_cycles: int | None = None, **options: Unpack[Options]
     ) -> None:
         self._parallel = parallel = ParallelTankEnv(scenario, max_cycles=max_cycles, **options)
         self.metadata = parallel.metadata | {"is_parallelizable": True}
@@ -118,7 +119,8 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
         return self._parallel.render()
 
     def close(self) -> None:
-        """Do nothing: there is nothing to release."""
+        """End any recording."""
+        self._parallel.close()
 
     def snapshot(self) -> TurnSnapshot:
         """Return an exact, picklable copy of the game in progress, even between two turns."""
@@ -126,8 +128,8 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
         turn = copy.deepcopy({name: getattr(self, name) for name in _TURN})
         return TurnSnapshot(battle, list(self.possible_agents), self._ending(), turn)
 
-    def restore(self, saved: TurnSnapshot | Snapshot) -> None:
-        """Go back to a snapshot. One from another interface starts a round of turns."""
+    def restore(self, saved: TurnSnapshot | Snapshot | Moment) -> None:
+        """Go to a snapshot or a replay's moment. All but this env's own start a round of turns."""
         if not isinstance(saved, TurnSnapshot):
             self._take_up(*self._parallel.restore(saved))
             return

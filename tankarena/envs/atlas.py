@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.envs.snapshot import raw
+from tankarena.jit import raw
 from tankarena.maps import Map
-from tankarena.sim.arenas import Needs, lay_arenas
+from tankarena.sim.arenas import Needs, lay_arenas, shared_arenas
 from tankarena.sim.state import Arena
 
 Pool = tuple[Map, ...]
@@ -19,32 +19,33 @@ class Atlas:
     Attributes:
         arenas: The maps, with room to spare.
         choices: The pools, one after another, as rows of `arenas`.
+        maps: Those in a pool or in play, by id.
         spans: For each slot, where its pool starts in `choices` and how long it is.
     """
 
     def __init__(self, pool: Pool, needs: Needs, playing: NDArray[np.uint64]) -> None:
         """`playing` is a view of the id of each slot's present map."""
         self._needs, self._playing = needs, playing
-        self._names: dict[str, str] = {}
+        self.maps: dict[str, Map] = {}
         self.spans = np.zeros((len(playing), 2), np.int64)
         self.assign(pool, np.arange(len(playing)))
 
     def assign(self, pool: Pool, slots: NDArray[Any]) -> None:
         """Give a pool to some slots, listed once each."""
         if len(slots) == len(self.spans):
-            self.arenas, self.choices = lay_arenas(pool, self._needs), np.arange(len(pool))
+            self.arenas, self.choices = shared_arenas(pool, self._needs), np.arange(len(pool))
             self._rows = {field.id: row for row, field in enumerate(pool)}
             self._starts = {pool: 0}
             self._arenas_used = self._choices_used = len(pool)
-            self._forget_names()
+            self._forget_maps()
         elif pool not in self._starts:
             self._add(pool)
         self.spans[slots] = self._starts[pool], len(pool)
-        self._names |= {field.id: field.name for field in pool}
+        self.maps |= {field.id: field for field in pool}
 
     def name_of(self, map_id: str) -> str:
         """Name a map that is in a pool or in play. Any other goes by its id."""
-        return self._names.get(map_id, map_id)
+        return self.maps[map_id].name if map_id in self.maps else map_id
 
     def pools(self) -> list[tuple[Pool, NDArray[Any]]]:
         """Return each pool that is in use, with its slots."""
@@ -86,9 +87,9 @@ class Atlas:
         for pool, slots in in_use:
             self.spans[slots, 0] = self._choices_used
             self._list(pool)
-        self._forget_names()
+        self._forget_maps()
 
-    def _forget_names(self) -> None:
+    def _forget_maps(self) -> None:
         playing = (f"{map_id:016x}" for map_id in np.unique(self._playing).tolist())
         kept = (*playing, *self._rows)
-        self._names = {map_id: self._names[map_id] for map_id in kept if map_id in self._names}
+        self.maps = {map_id: self.maps[map_id] for map_id in kept if map_id in self.maps}

@@ -19,8 +19,9 @@ from tankarena.envs.interface import Frames, Interface
 from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import Options, Setup, reset_option, set_up
 from tankarena.envs.plan import TERMINATED, TRUNCATED
-from tankarena.envs.scenarios import Scenario
+from tankarena.envs.scenarios import ScenarioChoice
 from tankarena.envs.snapshot import Snapshot
+from tankarena.replay import Moment
 from tankarena.sim.constants import ACTIONS
 
 Seeds: TypeAlias = int | Sequence[int | None] | None
@@ -110,8 +111,8 @@ class Batched(Interface):
         seen = self._shaped(observations) if out is None else out
         return seen, rewards, terminated, truncated, self._info() | finals
 
-    def restore(self, saved: Snapshot) -> tuple[Observations, Info]:
-        """Go back to a snapshot, and return what is seen there."""
+    def restore(self, saved: Snapshot | Moment) -> tuple[Observations, Info]:
+        """Go to a snapshot or a replay's moment, and return what is seen there."""
         self._episodes.restore(saved)
         observations = self._episodes.observe()
         if self.autoreset_mode is AutoresetMode.SAME_STEP:  # which never rests on an ending
@@ -209,7 +210,7 @@ class BatchEnv(Batched):
 
     def __init__(
         self,
-        scenario: str | Scenario,
+        scenario: ScenarioChoice,
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
@@ -226,6 +227,3 @@ class BatchEnv(Batched):
     def unwrapped(self) -> "BatchEnv":
         """The env itself, as in the other interfaces."""
         return self
-
-    def close(self) -> None:
-        """Do nothing: there is nothing to release."""

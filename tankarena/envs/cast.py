@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 from tankarena.agents import BOTS, FULL_SKILL, Bot
 from tankarena.checks import choose
 from tankarena.envs.dice import CASTING, rolls
-from tankarena.envs.drivers import Driver, is_same
+from tankarena.envs.drivers import MAX_NAME_LENGTH, Driver, is_same, name_of
 from tankarena.envs.guests import Guests
 from tankarena.envs.observations.layout import Layout
 from tankarena.envs.options import Setup
 from tankarena.envs.plan import Part
 from tankarena.envs.pools import Member, Pool
 from tankarena.sim.constants import NOBODY
+
+CALLER = "caller"  # its name in replays
 
 Drawn: TypeAlias = dict[str, list[tuple[int, str]]]  # by role and slot: a member's number and name
 
@@ -44,12 +46,14 @@ class Cast:
         self.bot_seats = [seat for seat, holder in given.items() if isinstance(holder, Bot | Pool)]
         self.guests = Guests(setup, layout, [s for s in given if s not in self._bots], threads)
         self.parts = np.full((count, len(holders)), NOBODY, Part.dtype)
+        self._players = {seat.name: CALLER for seat in self._lineup.seats}
+        self._cpu = tuple(seat in self._bots for seat in holders)
         self.names: list[str] = []
         self._members: dict[int, Member] = {}  # by number: those in a pool or in play
         self.urns: dict[str, _Urn] = {}  # by role
         for seat, holder in given.items():
             if not isinstance(holder, Pool):
-                self.parts[:, seat] = self._part_for(holder)
+                self._seat(holder, seat)
             elif holder.role not in self.urns:
                 self._fill_urn(holder, [other for other in given if given[other] is holder])
 
@@ -65,7 +69,7 @@ class Cast:
             hint = " A pool's bots change with set_pool." if self.urns else ""
             raise ValueError(f"set_skill: No bot drives any of these seats.{hint}")
         for seat, bot in changed.items():
-            self.parts[:, seat] = self._part_for(bot)
+            self._seat(bot, seat)
 
     def set_pool(self, role: str, choice: object) -> None:
         """Change a pool for later episodes, and let go of members that have left play."""
@@ -92,6 +96,16 @@ class Cast:
         """Return a view of who was drawn, by role and slot."""
         return {role: self.parts["member"][:, urn.seats[0]] for role, urn in self.urns.items()}
 
+    def players_in(self, slot: int) -> tuple[dict[str, str], tuple[bool, ...]]:
+        """Name who has each of a slot's seats, and tell which are bots."""
+        if not self.urns:
+            return dict(self._players), self._cpu
+        parts, players = self.parts[slot].tolist(), dict(self._players)
+        for name, (*_, member) in zip(players, parts, strict=True):
+            if member != NOBODY:
+                players[name] = self.names[member]
+        return players, tuple(bot != NOBODY for bot, *_ in parts)
+
     def drawn(self) -> Drawn:
         """Say who was drawn, as plain data."""
         entries = {number: (number, member.name) for number, member in self._members.items()}
@@ -108,10 +122,14 @@ class Cast:
                 is_held = number in self._members and self.names[number] == name
                 if (ours := number if is_held else by_name.get(name)) is not None:
                     places = np.ix_(numbers == number, self.urns[role].seats)
-                    self.parts[places] = self._part_for(self._members[ours].agent, ours)
+                    self.parts[places] = self._part_for(self._members[ours].agent, name, ours)
+
+    def _seat(self, agent: Driver, seat: int) -> None:
+        self.parts[:, seat] = self._part_for(agent, name_of(agent))
+        self._players[self._lineup.seats[seat].name] = name_of(agent)[:MAX_NAME_LENGTH]
 
     def _fill_urn(self, pool: Pool, seats: Sequence[int]) -> None:
-        parts = np.stack([self._part_for(member.agent) for member in pool.members])
+        parts = np.stack([self._part_for(member.agent, member.name) for member in pool.members])
         by_name = {member.name: number for number, member in self._members.items()}
         for index, member in enumerate(pool.members):
             number = by_name.get(member.name)
@@ -123,8 +141,8 @@ class Cast:
         totals = np.cumsum([member.weight for member in pool.members])
         self.urns[pool.role] = _Urn(list(seats), parts, totals / totals[-1])
 
-    def _part_for(self, agent: Driver, member: int = NOBODY) -> NDArray[Any]:
+    def _part_for(self, agent: Driver, name: str, member: int = NOBODY) -> NDArray[Any]:
         if isinstance(agent, Bot):
             bot, skill = BOTS.index(agent.name), round(FULL_SKILL * agent.skill)
             return np.array((bot, skill, NOBODY, member), Part.dtype)
-        return np.array((NOBODY, 0, self.guests.admit(agent), member), Part.dtype)
+        return np.array((NOBODY, 0, self.guests.admit(agent, name), member), Part.dtype)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeGuard
 from numpy.typing import ArrayLike, NDArray
 
 from tankarena.agents import BOTS, Bot
-from tankarena.agents.network import LEARNED, SUFFIX, Network, learned
+from tankarena.agents.network import LEARNED, SUFFIX, Network
 from tankarena.checks import choose
 from tankarena.envs.agent import Agent
 
@@ -37,7 +37,9 @@ def is_network_file(driver: str | os.PathLike[str]) -> bool:
 
 
 def is_same(one: object, other: object) -> bool:
-    """A policy's own `==` means nothing here, but a bot or a bound method is often made anew."""
+    """A policy's own `==` means nothing here, but our agents and bound methods are made anew."""
+    if isinstance(one, Network) and isinstance(other, Network):
+        return one.id == other.id
     by_value = all(isinstance(each, Bot) or inspect.ismethod(each) for each in (one, other))
     return one == other if by_value else one is other
 
@@ -69,7 +71,7 @@ def _named(text: str) -> Bot | Network:
     choose("bot", name, dict.fromkeys([*BOTS, LEARNED]))
     if name == LEARNED and text != name:
         raise ValueError(f"Only scripted bots have a skill: give {LEARNED!r}, not {text!r:.60}.")
-    return learned() if name == LEARNED else Bot.parse(text)
+    return Network.learned() if name == LEARNED else Bot.parse(text)
 
 
 def name_of(driver: Driver) -> str:

@@ -1,7 +1,7 @@
 """A batch of slots, each playing one episode after another. Every interface reshapes this."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,16 +21,20 @@ from tankarena.envs.observations.observer import Observations, Observer
 from tankarena.envs.options import Setup, reset_option
 from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_seating, set_weights
 from tankarena.envs.rewards import Events, RewardFunction, call_reward_function
-from tankarena.envs.scenarios import Scenario
-from tankarena.envs.snapshot import Snapshot, check_snapshot, raw, take_snapshot
+from tankarena.envs.scenarios import Scenario, find_scenario
+from tankarena.envs.snapshot import Snapshot, check_snapshot, take_snapshot
+from tankarena.envs.tapes import Tapes
 from tankarena.envs.workers import MAX_THREADS, share_out
-from tankarena.jit import typed
+from tankarena.jit import raw, typed
 from tankarena.maps import MapChoice, find_maps
+from tankarena.replay import Moment, Replay
 from tankarena.sim.constants import NEVER, OBJECTIVES
 from tankarena.sim.opening import prepare_opening
 from tankarena.sim.state import EVENTS
 
 MAX_BATTLES = 1 << 18
+
+_NO_TAPES = np.empty((1, 0), np.uint8), np.empty(0, np.int64)
 
 
 class Episodes:
@@ -58,10 +62,11 @@ class Episodes:
         self.state_layout = state_layout(self.lineup, plan.opening.terms)
         self.observer = Observer(setup.observation, self.lineup, layout, self._seats, count)
         self.cast = Cast(setup, layout, count, self._threads)
+        self.setup = setup.with_pools_emptied()  # so that their first members can be let go
         self._plans["viewers"] = self.observer.viewers
         set_seating(plan, self._seats + self.cast.guests.seats, self.cast.bot_seats)
         set_weights(plan, setup.reward_weights)
-        plan.tick_limit, plan.staggered = NEVER, flag("stagger", stagger)
+        self._staggers, plan.tick_limit = flag("stagger", stagger), NEVER
         plan.frame_skip, plan.stickiness = setup.frame_skip, setup.sticky_actions
 
         self._slots = Slot.zeros(count)
@@ -75,16 +80,39 @@ class Episodes:
         self.endings = np.full(count, TRUNCATED, np.uint8)
         self.started = False
         self._backup: list[NDArray[np.void]] = []
-        # Then one call of the loop is all that a step takes.
-        self._is_plain = self.observer.kind == "features" and self._threads == 1 and not (
-            self.cast.guests.seats or setup.reward_function
-        )  # fmt: skip
+        self.game = setup.scenario.game
+        self.tapes: Tapes | None = None
         self._gather_memory()
 
     def _gather_memory(self) -> None:
         fixed = self._plans, self.atlas.arenas, self.atlas.choices, self.atlas.spans
         changing = self._slots, self.cast.parts, self._minds, self.reports, self.endings
-        self._memory = (*fixed, *changing)
+        tapes = (self.tapes.actions, self.tapes.rows) if self.tapes else _NO_TAPES
+        self._memory = (*fixed, *changing, *tapes)
+        self._plan.recording = self.tapes is not None
+        needs_python = self.cast.guests.seats or self.setup.reward_function or self.tapes
+        # Then one call of the loop is all that a step takes.
+        self._is_plain = (
+            self.observer.kind == "features" and self._threads == 1 and not needs_python
+        )
+
+    def new_tapes(self, slots: ArrayLike | None, sink: Callable[[Replay], None]) -> Tapes:
+        """Make tapes for all slots or some, which will hand their replays to `sink`."""
+        if self.tapes:
+            raise ValueError("This env is being recorded already. Close that recording first.")
+        chosen = self._everyone if slots is None else self._checked_slots(slots)
+        return Tapes(self, chosen, self._plan.opening.terms.duration, sink)
+
+    def use_tapes(self, tapes: Tapes | None) -> None:
+        """Start or stop recording. Tapes that were in use hand over what they hold."""
+        old, self.tapes = self.tapes, tapes
+        self._gather_memory()
+        if old:
+            old.cut(self._everyone)
+
+    def copy_slots(self, chosen: NDArray[np.int64]) -> NDArray[Any]:
+        """Return a copy of some `Slot`s."""
+        return raw(self._slots)[chosen].view(Slot.dtype)
 
     def set_maps(self, maps: MapChoice, slots: ArrayLike | None) -> None:
         """Change the pool that all slots draw from, or some."""
@@ -133,13 +161,15 @@ class Episodes:
         states = [whole_number("seed", seed, 0, MAX_SEED) for seed in given.values()]
         if (maps := reset_option(options, "maps")) is not None:
             self.set_maps(maps, indices)
+        if self.tapes:
+            self.tapes.cut(indices)
         if given:
             self._slots["episodes"]["state"][list(given)] = np.array(states, np.uint64)
         observations = self.observer.new() if out is None else out
         if chosen is not None:
             self.observe(observations)
         self.restart(indices, observations)
-        if chosen is None and self._plan.staggered:
+        if chosen is None and self._staggers:
             self._stagger()
         self.started = True
         return observations
@@ -149,12 +179,15 @@ class Episodes:
         longest = min(self._plan.opening.terms.duration, self._plan.tick_limit)
         cuts = -(-(self._everyone + 1) * longest // self.count)
         self._slots["cut_at"] = np.where(cuts < longest, cuts, NEVER)
+        self._plan.staggered = True
 
     def restart(self, chosen: NDArray[np.int64], observations: Observations) -> None:
         """Begin a new episode in some slots, and overwrite their observations."""
         self.endings[chosen] = TRUNCATED
         self._advance(chosen, np.empty((self.count, 0), np.int64), observations)
         self.cast.draw(self._slots, chosen)
+        if self.tapes:
+            self.tapes.update()
 
     def step(self, actions: NDArray[np.int64], out: Observations | None = None) -> Observations:
         """Play a step with checked actions. A slot whose episode has ended begins anew instead."""
@@ -172,6 +205,8 @@ class Episodes:
             self._advance(self.active, actions, observations)
         if len(ended):
             self.cast.draw(self._slots, ended)
+        if self.tapes:
+            self.tapes.update()
         return observations
 
     def _advance_and_pay(
@@ -242,8 +277,9 @@ class Episodes:
         env_id = self.setup.scenario.env_id
         return take_snapshot(env_id, self.rules, self._slots, minds, self.cast.drawn())
 
-    def restore(self, saved: Snapshot) -> None:
-        """Go back to a snapshot. A bot in a seat that had none starts with a blank mind."""
+    def restore(self, given: Snapshot | Moment) -> None:
+        """Go to a snapshot or a moment. A bot in a seat that had none starts with a blank mind."""
+        saved = self._snapshot_of(given) if isinstance(given, Moment) else given
         check_snapshot(saved, self.setup.scenario.env_id, self.rules, self.count)
         slots, minds = raw(self._slots), raw(self._minds)
         slots[:] = np.frombuffer(saved.slots, slots.dtype)
@@ -253,12 +289,26 @@ class Episodes:
             else:
                 loop.wake_bot(self._slots, self._minds, bot)
         self.cast.restore(self._slots, saved.drawn)
+        self._plan.staggered = bool((self._slots["cut_at"] != NEVER).any())
         loop.report_slots(self._plans, self._slots, self.reports, self.endings)
-        self.started = True
+        self.started, actions = True, None
+        if isinstance(given, Moment):
+            self.atlas.maps.setdefault(given.replay.map.id, given.replay.map)
+            actions = given.replay.actions[: given.tick]
+        if self.tapes:
+            self.tapes.note_jump(actions)
+
+    def _snapshot_of(self, moment: Moment) -> Snapshot:
+        """Put a replay's battle in every slot. Each has its own luck for all that is outside it."""
+        replay, slots = moment.replay, Slot.zeros(self.count)
+        raw(slots["battle"])[:] = raw(moment.battle())
+        slots["seed"], slots["key"], slots["cut_at"] = replay.seed, replay.key, NEVER
+        slots["episodes"]["state"] = np.uint64(replay.key) ^ self._everyone.astype(np.uint64)
+        return take_snapshot(replay.scenario, _rules_as_json(find_scenario(replay)), slots, {}, {})
 
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
-        made = self.setup, self.count, self._threads, self._plan.staggered
+        made = self.setup, self.count, self._threads, self._staggers
         return made, self.step_limit, self.atlas.pools(), saved, self.cast, self.endings.copy()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:

@@ -4,17 +4,17 @@ import contextlib
 import functools
 import itertools
 import random
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.agents.network import Network
+from tankarena.agents.network import Network, Sampler
 from tankarena.envs.actions import TURNED, checked_action, checked_actions
 from tankarena.envs.agent import Agent
 from tankarena.envs.dice import SAMPLING, rolls
-from tankarena.envs.drivers import Driver, Policy, is_agent_class, is_same, name_of
+from tankarena.envs.drivers import Driver, Policy, is_agent_class, is_same, unwrapped
 from tankarena.envs.observations.choice import Observation
 from tankarena.envs.observations.layout import Layout
 from tankarena.envs.observations.observer import Observations, Observer
@@ -62,14 +62,17 @@ class Turn(NamedTuple):
 class PolicyGuest:
     """A batched callable. It sees what the caller does, unless it has an `observation`."""
 
-    def __init__(self, policy: Policy, usual: Observation) -> None:
-        self.agent, own = policy, getattr(policy, "observation", None)
-        self._observation = Observation.of(own) if isinstance(own, str | dict) else usual
+    def __init__(self, policy: Policy, name: str, usual: Observation) -> None:
+        self.agent, self._name = policy, name
+        bearers = policy, unwrapped(policy), getattr(unwrapped(policy), "__self__", None)
+        wishes = (getattr(bearer, "observation", None) for bearer in bearers)
+        own = next((wish for wish in wishes if isinstance(wish, str | Mapping)), None)
+        self._observation = usual if own is None else Observation.of(own)
 
     def ask(self, turn: Turn) -> NDArray[np.int64]:
         """Return each row's action."""
         rows = turn.observe(self._observation)
-        with _blamed(name_of(self.agent), turn.lineup.seats[turn.seats[0]].name):
+        with _blamed(self._name, turn.lineup.seats[turn.seats[0]].name):
             return checked_actions(self.agent(rows), (len(rows),), "Its actions")
 
 
@@ -77,21 +80,21 @@ class NetworkGuest:
     """A `Network`, whose dice are the episode's."""
 
     def __init__(self, network: Network, layout: Layout) -> None:
-        self.agent, self._columns = network, network.columns_in(list(layout))
+        self.agent, self._act = network, Sampler(network, list(layout))
         self._observation = Observation.of("features")
 
     def ask(self, turn: Turn) -> NDArray[np.int64]:
         """Return each row's action."""
         luck = rolls(turn.slots, turn.indices, turn.seats, SAMPLING)
         luck[turn.endings[turn.indices] != RUNNING] = np.nan
-        return self.agent.act(turn.observe(self._observation), self._columns, luck)
+        return self._act(turn.observe(self._observation), luck)
 
 
 class ClassGuest:
     """An `Agent` class, with an instance for each of its tanks."""
 
-    def __init__(self, kind: Callable[[], Agent]) -> None:
-        self.agent = kind
+    def __init__(self, kind: Callable[[], Agent], name: str) -> None:
+        self.agent, self._name = kind, name
         self.instances: dict[tuple[int, int], Agent] = {}  # by slot and seat
         self._rng = random.Random()
 
@@ -105,7 +108,7 @@ class ClassGuest:
                 self.instances.pop((index, seat), None)
             if slot.battle.tanks[seat].alive:
                 view = view_of(slot.battle, turn.lineup, seat)
-                with _blamed(name_of(self.agent), turn.lineup.seats[seat].name):
+                with _blamed(self._name, turn.lineup.seats[seat].name):
                     action = checked_action(self._instance(index, seat, slot).act(view), "act()")
                 actions[row] = TURNED[action] if is_turned(turn.lineup, seat) else action
         return actions
@@ -136,19 +139,21 @@ class Guests:
         self._guests: dict[int, Guest] = {}
         self._observers: dict[Observation, Observer] = {}
 
-    def admit(self, agent: Driver) -> int:
+    def admit(self, agent: Driver, name: str) -> int:
         """Return an agent's key, or raise if it cannot play here."""
         for key, guest in self._guests.items():
             if is_same(guest.agent, agent):
                 return key
         key = next(key for key in itertools.count() if key not in self._guests)
-        self._guests[key] = self._guest_for(agent)
+        self._guests[key] = self._guest_for(agent, name)
         return key
 
-    def _guest_for(self, agent: Any) -> Guest:
+    def _guest_for(self, agent: Any, name: str) -> Guest:
         if isinstance(agent, Network):
             return NetworkGuest(agent, self._layout)
-        return ClassGuest(agent) if is_agent_class(agent) else PolicyGuest(agent, self._usual)
+        if is_agent_class(agent):
+            return ClassGuest(agent, name)
+        return PolicyGuest(agent, name, self._usual)
 
     def keep_only(self, keys: Collection[int]) -> None:
         """Let go of all the others."""

@@ -1,6 +1,7 @@
 """What all the interfaces share."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -13,10 +14,12 @@ from tankarena.envs.episodes import Episodes
 from tankarena.envs.observations.layout import Layout
 from tankarena.envs.options import RENDER_MODES, Setup
 from tankarena.envs.pools import Pool, PoolChoice
-from tankarena.envs.snapshot import Snapshot, raw
-from tankarena.jit import typed
+from tankarena.envs.recording import Recording
+from tankarena.envs.snapshot import Snapshot
+from tankarena.jit import copied, typed
 from tankarena.maps import MapChoice
 from tankarena.render import Renderer, draw_text
+from tankarena.replay import Replay
 from tankarena.sim.constants import TICKS_PER_SECOND
 from tankarena.sim.describe import describe
 from tankarena.sim.rules import Rules
@@ -35,11 +38,14 @@ class Interface:
     ) -> None:
         self._episodes = Episodes(setup, count, threads, stagger)
         self._has_pools = bool(self._episodes.cast.urns)
-        self.metadata = METADATA | {"render_fps": TICKS_PER_SECOND / setup.frame_skip}
+        fps = TICKS_PER_SECOND / setup.frame_skip
+        self.metadata = METADATA | {"render_fps": int(fps) if fps.is_integer() else fps}
         self.render_mode = setup.render_mode
         self.state_space = self.state_layout.space()
         cpu = [isinstance(driver, Bot | Pool) for driver in setup.drivers]
-        self._renderer = Renderer(setup.scenario.lineup, cpu, setup.render_size, setup.render_hud)
+        self._renderer = Renderer(
+            setup.scenario.lineup, cpu, setup.render_size, setup.render_hud, setup.render_view
+        )
 
     @property
     def feature_layout(self) -> Layout:
@@ -99,6 +105,28 @@ class Interface:
         """Return an exact, picklable copy of the game in progress, for `restore`."""
         return self._episodes.snapshot()
 
+    def record(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        slots: ArrayLike | None = None,
+        where: Callable[[Replay], object] | None = None,
+        last: int | None = None,
+    ) -> Recording:
+        """Make a replay of each episode that begins from now on, until the recording is closed.
+
+        Args:
+            folder: Where to save each. By default they stay in memory.
+            slots: Which of a batch's to record: an index, a list of them, or a mask.
+            where: Keeps only the replays for which it returns true.
+            last: Keeps only so many in memory: the latest.
+        """
+        return Recording(self._episodes, slots, where, folder, last)
+
+    def close(self) -> None:
+        """End any recording."""
+        self._episodes.use_tapes(None)
+
     def _draw(self, battle: NDArray[Any]) -> Frame:
         if self.render_mode == "rgb_array":
             return self._renderer.draw(battle)
@@ -117,7 +145,7 @@ class Frames(Sequence[Frame]):
     """A frame for each battle as it stood at `render()`, drawn only when it is asked for."""
 
     def __init__(self, env: Interface, battles: NDArray[Any]) -> None:
-        self._draw, self._battles = env._draw, raw(battles).copy().view(Battle.dtype)
+        self._draw, self._battles = env._draw, copied(battles)
 
     def __len__(self) -> int:
         return len(self._battles)

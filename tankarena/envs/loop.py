@@ -1,6 +1,6 @@
 """The one episode loop, compiled: bots act, the battle ticks or begins anew, and seats are told."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ from tankarena.jit import (
     members,
     prefetch,
     store,
+    store_bytes,
     typed,
     where,
 )
@@ -38,6 +39,14 @@ from tankarena.sim.state import Arena, Battle, EventTable
 from tankarena.sim.tick import begin, tick
 
 _MIND_LINES = Mind.dtype.itemsize // CACHE_LINE
+
+
+class _Drivers(NamedTuple):
+    """Where a battle's actions come from."""
+
+    steered: Ints
+    parts: Records[Part]
+    minds: Records[Mind]
 
 
 @entry_point
@@ -54,6 +63,8 @@ def advance(
     minds: NDArray[Any],
     reports: NDArray[Any],
     endings: NDArray[np.uint8],
+    tapes: NDArray[np.uint8],
+    tape_rows: NDArray[np.int64],
 ) -> None:
     """Step the chosen slots, in ascending order. One whose episode has ended begins anew.
 
@@ -71,13 +82,16 @@ def advance(
         prefetch(reports[later], 0, 2)
         fetch(upcoming, 0)
         if endings[index] != RUNNING:
+            slot.seed = slot.episodes.state
             drawn = choices[spans[index, 0] + below(slot.episodes, spans[index, 1])]
             _begin_episode(plan, slot, bots, typed(arenas, Arena)[drawn])
         else:
             steered = _steered_actions(plan, slot.battle, actions[index])
-            _play_tick(plan, slot, steered, typed(parts[index], Part), bots, upcoming)
+            drivers = _Drivers(steered, typed(parts[index], Part), bots)
+            tape = tapes[tape_rows[index] if plan.recording else 0]
+            _play_tick(plan, slot, drivers, tape, upcoming)
             if plan.frame_skip > 1:
-                _play_on(plan, slot, steered, typed(parts[index], Part), bots, upcoming)
+                _play_on(plan, slot, drivers, tape, upcoming)
         fetch(upcoming, 2)
         endings[index] = _report(plan, slot, typed(reports[index], Report))
         for bot in each(plan.bot_count):
@@ -117,7 +131,8 @@ def write_states(
 
 @kernel
 def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], arena: Arena) -> None:
-    begin(slot.battle, plan.opening, arena, next_word(slot.episodes))
+    slot.key = next_word(slot.episodes)
+    begin(slot.battle, plan.opening, arena, slot.key)
     slot.cut_at = NEVER
     key = next_word(slot.episodes)  # one draw, so that who drives never changes later episodes
     for bot in each(plan.bot_count):
@@ -126,39 +141,31 @@ def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], arena: Arena) -
 
 @kernel
 def _play_tick(
-    plan: Plan,
-    slot: Slot,
-    steered: Ints,
-    parts: Records[Part],
-    minds: Records[Mind],
-    upcoming: Upcoming,
+    plan: Plan, slot: Slot, drivers: _Drivers, tape: NDArray[np.uint8], upcoming: Upcoming
 ) -> None:
-    battle = slot.battle
+    battle, (steered, parts, minds) = slot.battle, drivers
     actions = _stuck(plan, slot, steered) if plan.stickiness else steered
     for bot in each(plan.bot_count):
         seat = plan.bot_seats[bot]
         if parts[seat].bot != NOBODY:
             action = decide(parts[seat].bot, parts[seat].skill, battle, seat, minds[bot])
             actions = where(battle.tanks.seat == seat, action, actions)
+    if plan.recording:
+        store_bytes(tape, battle.tick * MAX_TANKS, actions, 1)
     fetch(upcoming, 1)
     tick(battle, actions)
 
 
 @kernel
 def _play_on(
-    plan: Plan,
-    slot: Slot,
-    steered: Ints,
-    parts: Records[Part],
-    minds: Records[Mind],
-    upcoming: Upcoming,
+    plan: Plan, slot: Slot, drivers: _Drivers, tape: NDArray[np.uint8], upcoming: Upcoming
 ) -> None:
     """Play a step's later ticks, and leave the sum of all its events. Bots decide anew in each."""
     events, earlier = slot.battle.events, local(EventTable)
     for _ in each(plan.frame_skip - 1):
         if not slot.battle.over:
             copy_record(earlier, events)
-            _play_tick(plan, slot, steered, parts, minds, upcoming)
+            _play_tick(plan, slot, drivers, tape, upcoming)
             _add(cells(events), cells(earlier))
 
 

@@ -1,14 +1,16 @@
 """The options that every env takes, and what they settle."""
 
+import dataclasses
 import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, Self, TypedDict
 
-from tankarena.checks import choose, flag, fraction, unknown, whole_number
+from tankarena.checks import choose, flag, number, unknown, whole_number
 from tankarena.envs.observations.choice import Observation, ObservationChoice
+from tankarena.envs.pools import Pool
 from tankarena.envs.rewards import RewardChoice, RewardFunction, resolve_rewards
-from tankarena.envs.scenarios import Scenario, TeamSizes, find_scenario
+from tankarena.envs.scenarios import Scenario, ScenarioChoice, TeamSizes, find_scenario
 from tankarena.envs.seats import Holder, SeatChoice, assign_drivers
 from tankarena.maps import Map, MapChoice, find_maps
 from tankarena.sim.rules import Rules
@@ -34,6 +36,7 @@ class Options(TypedDict, total=False):
     render_mode: str | None
     render_size: int
     render_hud: bool
+    render_view: str | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Setup:
     render_mode: str | None
     render_size: int
     render_hud: bool
+    render_view: str | None
 
     @property
     def caller_seats(self) -> list[int]:
@@ -62,9 +66,19 @@ class Setup:
         """The names of the caller's seats."""
         return [self.scenario.lineup.seats[seat].name for seat in self.caller_seats]
 
+    def with_pools_emptied(self) -> Self:
+        """Return it with only "idle" in each pool."""
+        pools = {
+            pool.role: Pool.of(pool.role, ["idle"])
+            for pool in self.drivers
+            if isinstance(pool, Pool)
+        }
+        drivers = [pools[each.role] if isinstance(each, Pool) else each for each in self.drivers]
+        return dataclasses.replace(self, drivers=drivers)
+
 
 def set_up(
-    choice: str | Scenario,
+    choice: ScenarioChoice,
     options: Options,
     *,
     also: Sequence[str] = (),
@@ -77,6 +91,8 @@ def set_up(
             raise TypeError(unknown("option", name, [*Options.__annotations__, *also]))
     if options.get("render_mode") is not None:
         choose("render_mode", options["render_mode"], dict.fromkeys(render_modes))
+    if options.get("render_view") is not None and options.get("render_mode") != "rgb_array":
+        raise ValueError('render_view needs render_mode="rgb_array".')
     scenario = find_scenario(choice).changed(options.get("team_sizes"), options.get("rules"))
     maps = options.get("maps")
     rewards = resolve_rewards(options.get("rewards", "default"), scenario.rewards)
@@ -87,12 +103,13 @@ def set_up(
         drivers=assign_drivers(scenario.lineup, *given, scenario.opponent, one_learner),
         observation=Observation.of(options.get("observation", "features")),
         frame_skip=whole_number("frame_skip", options.get("frame_skip", 1), 1, MAX_FRAME_SKIP),
-        sticky_actions=fraction("sticky_actions", options.get("sticky_actions", 0)),
+        sticky_actions=number("sticky_actions", options.get("sticky_actions", 0), 0, 1),
         reward_weights={} if callable(rewards) else rewards,
         reward_function=rewards if callable(rewards) else None,
         render_mode=options.get("render_mode"),
         render_size=options.get("render_size", 512),
         render_hud=flag("render_hud", options.get("render_hud", True)),
+        render_view=options.get("render_view"),
     )
 
 

@@ -14,9 +14,10 @@ from tankarena.envs.interface import Interface
 from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import RENDER_MODES, Options, set_up
 from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED
-from tankarena.envs.scenarios import Scenario
+from tankarena.envs.scenarios import ScenarioChoice
 from tankarena.envs.seats import NO_SEAT_LEFT
 from tankarena.envs.snapshot import Snapshot
+from tankarena.replay import Moment
 from tankarena.sim.constants import ACTIONS
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
     """
 
     def __init__(
-        self, scenario: str | Scenario, *, max_cycles: int | None = None, **options: Unpack[Options]
+        self, scenario: ScenarioChoice, *, max_cycles: int | None = None, **options: Unpack[Options]
     ) -> None:
         setup = set_up(scenario, options, also=["max_cycles"], render_modes=_RENDER_MODES)
         if not setup.agents:
@@ -90,8 +91,8 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         terminations = dict.fromkeys(agents, ending & TERMINATED != 0)
         return seen, rewards, terminations, dict.fromkeys(agents, ending & TRUNCATED != 0), infos
 
-    def restore(self, saved: Snapshot) -> tuple[Seen, Infos]:
-        """Go back to a snapshot, and return what is seen there."""
+    def restore(self, saved: Snapshot | Moment) -> tuple[Seen, Infos]:
+        """Go to a snapshot or a replay's moment, and return what is seen there."""
         self._episodes.restore(saved)
         return self._arrive(self._episodes.observe())
 

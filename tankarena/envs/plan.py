@@ -19,6 +19,8 @@ class Slot(Record):
     """A place in a batch, where one battle follows another."""
 
     episodes: Rng  # draws each episode's map and keys
+    seed: np.uint64  # that stream's state before this episode
+    key: np.uint64  # the battle's
     cut_at: int  # the tick at which a staggered episode is truncated
     battle: Battle
 
@@ -38,7 +40,8 @@ class Plan(Record):
     viewers: Viewers  # the caller's seats
     tick_limit: int
     frame_skip: int
-    staggered: bool
+    staggered: bool  # some slot may have a `cut_at`
+    recording: bool
     stickiness: float
     steered_count: int
     steered: Annotated[NDArray[np.int32], MAX_TANKS]  # the seat of each column of actions

@@ -12,6 +12,9 @@ from tankarena.checks import choose, whole_number
 from tankarena.envs.rewards import RewardChoice, shaped
 from tankarena.envs.seats import SeatChoice
 from tankarena.maps import MapChoice
+from tankarena.replay import Replay
+from tankarena.replay.game import Game
+from tankarena.sim import rules as simulator
 from tankarena.sim.arenas import Needs
 from tankarena.sim.constants import (
     ARCADE,
@@ -20,6 +23,7 @@ from tankarena.sim.constants import (
     KILLS,
     MAX_TANKS,
     MISSIONS,
+    OBJECTIVES,
     SIEGE,
     SOLID_BASES,
     TARGETS,
@@ -62,6 +66,17 @@ class Scenario:
         """What it asks of a map."""
         return Needs(self.lineup, self.objective)
 
+    @property
+    def game(self) -> Game:
+        """What a replay keeps of it."""
+        return Game(
+            scenario=self.env_id,
+            objective=OBJECTIVES[self.objective],
+            team_sizes=self.lineup.team_sizes,
+            rules=self.rules.in_full(),
+            rules_version=simulator.VERSION,
+        )
+
     def changed(
         self, team_sizes: TeamSizes | None, rules: Rules | Mapping[str, Any] | None
     ) -> Self:
@@ -76,10 +91,14 @@ class Scenario:
             raise ValueError(f"rules: In {self.name}, blue's classes come from wave, not tanks.")
         if len(set(lineup.classes(in_force))) > 1 and self.equal_tanks:
             raise ValueError(f"rules: {self.name} is played with equal tanks: give one class.")
-        rewards = self.rewards
-        if self.objective == SIEGE and rewards == _siege_rewards(self.rules):
-            rewards = _siege_rewards(in_force)
-        return dataclasses.replace(self, lineup=lineup, rules=in_force, rewards=rewards)
+        return dataclasses.replace(
+            self, lineup=lineup, rules=in_force, rewards=self.rewards_under(in_force)
+        )
+
+    def rewards_under(self, rules: Rules) -> RewardChoice:
+        """Return its rewards for other rules. Siege's own go by the base's armor."""
+        is_scaled = self.objective == SIEGE and self.rewards == _siege_rewards(self.rules)
+        return _siege_rewards(rules) if is_scaled else self.rewards
 
     def _lineup_of(self, given: TeamSizes) -> Lineup:
         sizes = self._sizes_from(given) if isinstance(given, numbers.Integral) else given
@@ -107,6 +126,9 @@ class Scenario:
         red = whole_number("team_sizes", given, 1, MAX_TEAM)
         blue = {TARGETS: self.lineup.team_sizes[BLUE], ARCADE: 2 + 2 * red}.get(self.objective, red)
         return red, min(blue, MAX_TANKS - red)
+
+
+ScenarioChoice: TypeAlias = str | Scenario | Replay
 
 
 def _siege_rewards(rules: Rules) -> dict[str, float]:
@@ -156,9 +178,31 @@ SCENARIOS = {scenario.name: scenario for scenario in _BUILT_IN}
 BUILT_IN_NAMES = frozenset(SCENARIOS)
 
 
-def find_scenario(choice: str | Scenario) -> Scenario:
-    """Look a scenario up by its name or its env id."""
+def find_scenario(choice: ScenarioChoice) -> Scenario:
+    """Look a scenario up by its name or its env id. A replay stands for the one it is of."""
     if isinstance(choice, Scenario):
         return choice
+    if isinstance(choice, Replay):
+        return _scenario_of(choice)
     by_id = {scenario.env_id: scenario for scenario in SCENARIOS.values()}
     return by_id.get(str(choice)) or choose("scenario", choice, SCENARIOS)
+
+
+def _scenario_of(replay: Replay) -> Scenario:
+    """Take the rewards and opponent from the scenario of that name, or else of that objective."""
+    game, objective = replay.game, OBJECTIVES.index(replay.game.objective)
+    name, _, version = game.scenario.removeprefix("tankarena/").rpartition("-v")
+    alike = [scenario for scenario in SCENARIOS.values() if scenario.objective == objective]
+    model = next((scenario for scenario in alike if scenario.name == name), alike[0])
+    rules = game.playable_rules()
+    rewards = model.rewards_under(rules)
+    return Scenario(
+        name,
+        game.lineup,
+        rules,
+        rewards,
+        objective,
+        model.opponent,
+        replay.map,
+        version=int(version),
+    )

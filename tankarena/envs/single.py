@@ -11,8 +11,9 @@ from tankarena.envs.actions import checked_action
 from tankarena.envs.interface import METADATA, Interface
 from tankarena.envs.options import Options, set_up
 from tankarena.envs.plan import RUNNING
-from tankarena.envs.scenarios import Scenario
+from tankarena.envs.scenarios import ScenarioChoice
 from tankarena.envs.snapshot import Snapshot
+from tankarena.replay import Moment
 from tankarena.sim.constants import ACTIONS
 
 Observation = NDArray[Any]
@@ -29,7 +30,7 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
 
     metadata = METADATA
 
-    def __init__(self, scenario: str | Scenario, **options: Unpack[Options]) -> None:
+    def __init__(self, scenario: ScenarioChoice, **options: Unpack[Options]) -> None:
         super().__init__(set_up(scenario, options, one_learner=True))
         self.observation_space = self._episodes.observer.space()
         self.action_space = Discrete(ACTIONS)
@@ -56,8 +57,8 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
         reward, info = self._read_report()
         return observations[0, 0], reward, self._episodes.endings.item() != RUNNING, False, info
 
-    def restore(self, saved: Snapshot) -> tuple[Observation, dict[str, Any]]:
-        """Go back to a snapshot, and return what is seen there."""
+    def restore(self, saved: Snapshot | Moment) -> tuple[Observation, dict[str, Any]]:
+        """Go to a snapshot or a replay's moment, and return what is seen there."""
         self._episodes.restore(saved)
         return self._arrive(self._episodes.observe())
 

@@ -5,12 +5,12 @@ import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.agents import Mind
 from tankarena.envs.cast import Drawn
 from tankarena.envs.plan import Slot
+from tankarena.jit import raw
 
 FORMAT = 1
 
@@ -51,7 +51,8 @@ def take_snapshot(
 def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> None:
     """Raise unless `saved` is a sound snapshot of an env like this."""
     if not isinstance(saved, Snapshot):
-        hint = " Pass its .battle." if hasattr(saved, "battle") else ""
+        hints = {"battle": " Pass its .battle.", "at": " Pass a moment of it, as from .at(0)."}
+        hint = "".join(words for member, words in hints.items() if hasattr(saved, member))
         raise TypeError(f"restore() takes a Snapshot, not a {type(saved).__name__}.{hint}")
     if (saved.format, saved.slot_layout, saved.mind_layout) != (FORMAT, _SLOT_LAYOUT, _MIND_LAYOUT):
         raise ValueError(
@@ -59,19 +60,13 @@ def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> No
         )
     if saved.scenario != scenario:
         raise ValueError(f"The snapshot is of {saved.scenario}, but this env is {scenario}.")
-    if saved.rules != rules:
-        theirs, ours = json.loads(saved.rules), json.loads(rules)
+    if saved.rules != rules and (theirs := json.loads(saved.rules)) != (ours := json.loads(rules)):
         names = ", ".join(name for name in ours if theirs.get(name) != ours[name])
         raise ValueError(f"The snapshot's rules differ from this env's in: {names}.")
     if saved.battles != battles:
         raise ValueError(f"The snapshot holds {saved.battles} battles, but this env has {battles}.")
     if saved.checksum != _checksum(saved.slots, saved.minds):
         raise ValueError("The snapshot is damaged: its checksum does not match.")
-
-
-def raw(records: NDArray[Any]) -> NDArray[np.void]:
-    """View records as blobs, which NumPy copies whole instead of field by field."""
-    return records.view(f"V{records.itemsize}")
 
 
 def _checksum(slots: bytes, minds: dict[int, bytes]) -> int:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tankarena.envs.batch import BATCH_OPTIONS, Batched, Flags, Info, Seeds
 from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import Options, set_up
-from tankarena.envs.scenarios import Scenario
+from tankarena.envs.scenarios import ScenarioChoice
 
 
 class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override]
@@ -20,7 +20,7 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override
 
     def __init__(
         self,
-        scenario: str | Scenario,
+        scenario: ScenarioChoice,
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
@@ -45,6 +45,11 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override
         if isinstance(seed, int | np.integer):
             VectorEnv.reset(self, seed=int(seed))  # for wrappers that draw from `np_random`
         return first
+
+    def close(self, **_: Any) -> None:
+        """End any recording."""
+        super().close()
+        self.closed = True
 
     def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         return by_seat[:, 0]

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import hashlib
 import json
+import os
 from collections.abc import Container, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any, TypedDict
@@ -19,6 +20,7 @@ from tankarena.envs.seats import DEFAULT_BOT
 from tankarena.envs.workers import MAX_THREADS
 from tankarena.evaluation.entrants import Entrant
 from tankarena.evaluation.matches import Batch, Pairing, Side, versions
+from tankarena.evaluation.rematches import Rematches
 from tankarena.maps import MapChoice, find_maps
 from tankarena.maps.pools import POOL_NAMES
 from tankarena.sim.constants import MISSIONS
@@ -44,6 +46,7 @@ class ContestOptions(TypedDict, total=False):
     batch_size: int | None
     executor: Executor | None
     progress: bool
+    replays: bool | str | os.PathLike[str]
 
 
 class Contest:
@@ -97,6 +100,7 @@ class Contest:
         self._controls: Options = controls
         self._setup = set_up(self.scenario, controls)
         self._rules = json.loads(Episodes(self._setup, 1).rules)  # refuses unfit maps too
+        self.rematches = Rematches(self.scenario, controls, options.get("replays", False))
 
     @functools.cached_property
     def usual_opponent(self) -> Entrant:
@@ -146,4 +150,6 @@ class Contest:
             for start in range(0, len(due), self._batch_size):
                 episodes = np.array(due[start : start + self._batch_size])
                 theirs = seeds[episodes // len(sides)]
-                yield Batch(*game, pairing, side, episodes, theirs, self._threads)
+                yield Batch(
+                    *game, pairing, side, episodes, theirs, self._threads, self.rematches.recorded
+                )

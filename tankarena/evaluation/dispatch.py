@@ -2,16 +2,12 @@
 
 import itertools
 import queue
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 
-from tqdm import tqdm
-
 from tankarena.evaluation.contest import Contest
-from tankarena.evaluation.matches import Batch, Match, Pairing, Side
-
-Keep = Callable[[list[Match]], object]
+from tankarena.evaluation.matches import Batch, Ended, Match, Pairing, Side
+from tankarena.progress import progress_bar
 
 _MOST_PENDING = 1024  # batches; each holds a copy of its agents in some executors
 
@@ -21,7 +17,7 @@ def play(
     pairings: Sequence[Pairing],
     sides: Sequence[Side],
     earlier: Mapping[tuple[str, str, int], Match] | None = None,
-    store: Keep = lambda ended: None,
+    store: Callable[[list[Match]], object] = lambda ended: None,
 ) -> list[Match]:
     """Return every match in order. Those not played `earlier` go to `store` as they end."""
     total = len(pairings) * contest.episodes
@@ -29,16 +25,17 @@ def play(
     earlier = earlier or {}
     matches = [m for m in earlier.values() if m[:2] in names and m.episode < contest.episodes]
     executor = contest.executor
+    contest.rematches.expect(pairings)
     if executor is not None and not isinstance(executor, ThreadPoolExecutor):
         pairings = _packed(pairings)
     batches = (batch for each in pairings for batch in contest.batches(each, sides, earlier))
-    shown = contest.progress and _is_watched()
-    with tqdm(total=total, initial=len(matches), unit=" matches", disable=not shown) as bar:
+    with progress_bar(None, "matches", contest.progress, total=total, initial=len(matches)) as bar:
 
-        def keep(ended: list[Match]) -> None:
-            store(ended)
-            matches.extend(ended)
-            bar.update(len(ended))
+        def keep(ended: Ended) -> None:
+            contest.rematches.keep(ended)
+            store(ended.matches)
+            matches.extend(ended.matches)
+            bar.update(len(ended.matches))
 
         if executor is None:
             for ended in itertools.chain.from_iterable(batch.play() for batch in batches):
@@ -48,20 +45,16 @@ def play(
     return sorted(matches)
 
 
-def _is_watched() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-
-
 def _packed(pairings: Sequence[Pairing]) -> list[Pairing]:
     entrants = {id(entrant): entrant for pairing in pairings for entrant in pairing if entrant}
     packed = {key: entrant.packed() for key, entrant in entrants.items()}
     return [Pairing(*(packed[id(entrant)] for entrant in each if entrant)) for each in pairings]
 
 
-def _farm_out(batches: Iterable[Batch], executor: Executor, keep: Keep) -> None:
+def _farm_out(batches: Iterable[Batch], executor: Executor, keep: Callable[[Ended], None]) -> None:
     """Keep each batch as it comes back. On any error, keep what is done and cancel the rest."""
-    pending: set[Future[list[Match]]] = set()
-    done: queue.SimpleQueue[Future[list[Match]]] = queue.SimpleQueue()
+    pending: set[Future[Ended]] = set()
+    done: queue.SimpleQueue[Future[Ended]] = queue.SimpleQueue()
 
     def keep_next() -> None:
         future = done.get()

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,10 @@ from tankarena.envs.options import Options, set_up
 from tankarena.envs.plan import TERMINATED
 from tankarena.envs.scenarios import Scenario
 from tankarena.evaluation.entrants import Entrant
+from tankarena.replay import Replay
+from tankarena.sim.constants import RESULTS, Result
 
-Result = Literal["win", "draw", "loss"]
 Side = tuple[str, ...]  # the names of the teams that an agent drives
-
-_RESULTS: dict[int, Result] = {1: "win", 0: "draw", -1: "loss"}
 
 
 class Match(NamedTuple):
@@ -43,6 +42,13 @@ class Match(NamedTuple):
     def key(self) -> tuple[str, str, int]:
         """What tells it from every other match of a tournament."""
         return self.agent, self.opponent, self.episode
+
+
+class Ended(NamedTuple):
+    """Matches that have ended, and their replays if they were recorded."""
+
+    matches: list[Match]
+    replays: list[Replay]
 
 
 class Pairing(NamedTuple):
@@ -69,9 +75,10 @@ class Batch:
     episodes: NDArray[np.int64]
     seeds: NDArray[np.int64]
     threads: int
+    recorded: bool
     made_by: dict[str, Any] = dataclasses.field(default_factory=versions)
 
-    def play(self) -> Iterator[list[Match]]:
+    def play(self) -> Iterator[Ended]:
         """Yield the matches that end, tick by tick."""
         if self.made_by != versions():
             raise ValueError(f"A worker has the versions {versions()}, not {self.made_by}.")
@@ -79,6 +86,10 @@ class Batch:
         drivers = {seat: entrant.driver for seat, entrant in seating.items()}
         setup = set_up(self.scenario, {**self.controls, "seats": drivers})
         slots = Episodes(setup, len(self.seeds), self.threads)
+        replays: list[Replay] = []  # they come in the order of their slots, as matches do
+        if self.recorded:
+            slots.use_tapes(slots.new_tapes(None, replays.append))
+        players = {seat: entrant.name for seat, entrant in seating.items()}
         slots.reset(self.seeds.tolist(), None)
         no_actions, running = np.empty((slots.count, 0), np.int64), np.arange(slots.count)
         while len(running):
@@ -89,12 +100,15 @@ class Batch:
                 raise AgentError.caused_by(cause, name, error.seat) from cause
             over = slots.endings[running] == TERMINATED
             if over.any():
-                yield self._matches(slots.battles(), running[over])
+                named = [dataclasses.replace(each, players=players) for each in replays]
+                replays.clear()
+                yield Ended(self._matches(slots.battles(), running[over]), named)
                 slots.active = running = running[~over]
 
-    def play_all(self) -> list[Match]:
+    def play_all(self) -> Ended:
         """Return every match at once, as a worker must."""
-        return [match for ended in self.play() for match in ended]
+        parts = list(self.play())
+        return Ended([m for p in parts for m in p.matches], [r for p in parts for r in p.replays])
 
     def _seating(self) -> dict[str, Entrant]:
         agent, opponent, teammate = self.pairing
@@ -122,6 +136,6 @@ class Batch:
         names, side = (self.pairing.agent.name, self.pairing.opponent.name), "+".join(self.side)
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return [
-            Match(*names, episode, seed, side, f"{map_id:016x}", _RESULTS[result], *figures)
+            Match(*names, episode, seed, side, f"{map_id:016x}", RESULTS[result], *figures)
             for episode, seed, map_id, result, *figures in rows
         ]

@@ -28,8 +28,8 @@ def plot_standings(
     ax.set_axis_off()
     ax.set_title(title, parse_math=False)
     split = _RATINGS_WIDTH / width
-    _draw_ratings(ax.inset_axes((0, 0, split - _GAP, 1)), ratings)
-    _draw_matrix(ax.inset_axes((split, 0, 1 - split, 1)), matrix)
+    draw_ratings(ax.inset_axes((0, 0, split - _GAP, 1)), ratings)
+    draw_matrix(ax.inset_axes((split, 0, 1 - split, 1)), matrix)
     return ax
 
 
@@ -40,7 +40,8 @@ def save_plot(ax: Axes, path: Path) -> None:
     plt.close(figure)
 
 
-def _draw_ratings(ax: Axes, ratings: pd.DataFrame) -> None:
+def draw_ratings(ax: Axes, ratings: pd.DataFrame) -> None:
+    """Draw each agent's rating and interval."""
     rows = range(len(ratings))
     ax.hlines(rows, ratings["low"], ratings["high"], linewidth=2)
     ax.plot(ratings["rating"], rows, "o", markersize=4, color="black")
@@ -49,7 +50,8 @@ def _draw_ratings(ax: Axes, ratings: pd.DataFrame) -> None:
     ax.grid(alpha=0.3)
 
 
-def _draw_matrix(ax: Axes, matrix: pd.DataFrame) -> None:
+def draw_matrix(ax: Axes, matrix: pd.DataFrame) -> None:
+    """Draw the scores, with the rows left unnamed."""
     scores = matrix.to_numpy(float)
     ax.imshow(scores, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
     slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}

@@ -65,7 +65,9 @@ def tournament(
         output = checked_table_path(output).absolute()  # an agent may change the folder
         journal = Journal(output, record)
         matches = play(contest, pairings, contest.halves, journal.earlier, journal.add)
-    result = Tournament(table_of(matches, contest.maps, record), record, contest.is_mission)
+    result = Tournament(
+        table_of(matches, contest.maps, record), record, contest.rematches, contest.is_mission
+    )
     if output is not None:
         result.save(output)
     return result

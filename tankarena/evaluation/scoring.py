@@ -1,8 +1,7 @@
 """`evaluate`: one agent against one opponent."""
 
-import os
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Unpack
 
 import pandas as pd
 
@@ -12,21 +11,15 @@ from tankarena.evaluation.contest import Contest, ContestOptions
 from tankarena.evaluation.dispatch import play
 from tankarena.evaluation.entrants import Entrant
 from tankarena.evaluation.intervals import Rate, rate_of
-from tankarena.evaluation.matches import Pairing, Result
-from tankarena.evaluation.tables import scores_of, table_of, write_table
+from tankarena.evaluation.matches import Pairing
+from tankarena.evaluation.results import Results
+from tankarena.evaluation.tables import scores_of, table_of
+from tankarena.sim.constants import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
-    """What `evaluate` returns.
-
-    Attributes:
-        matches: A row for each match, from the agent's point of view.
-        record: The versions and settings that it was played with, as JSON-ready data.
-    """
-
-    matches: pd.DataFrame
-    record: dict[str, Any]
+class Evaluation(Results):
+    """What `evaluate` returns. Its matches are from the agent's point of view."""
 
     @property
     def wins(self) -> int:
@@ -62,10 +55,6 @@ class Evaluation:
     def score(self) -> Rate:
         """The share that it won, with a draw as half a win."""
         return rate_of(scores_of(self.matches), self.matches["seed"])
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the matches to a .csv or .parquet file, in place of any that is there."""
-        write_table(self.matches, path)
 
     def _ended_in(self, result: Result) -> "pd.Series[bool]":
         return self.matches["result"] == result
@@ -106,7 +95,8 @@ def evaluate(
         episodes: How many matches, from all sides together.
         seed: Settles the list of seeds.
         **options: `maps` (by default "test"), `rules`, `team_sizes`, `observation`,
-            `frame_skip`, `sticky_actions`, `threads`, `batch_size`, `executor` and `progress`.
+            `frame_skip`, `sticky_actions`, `threads`, `batch_size`,
+            `executor`, `replays` and `progress`.
     """
     contest = Contest(scenario, episodes, seed, options)
     pairing = Pairing(
@@ -121,4 +111,4 @@ def evaluate(
     matches = table_of(play(contest, [pairing], sides), contest.maps, record)
     if pairing.teammate:
         matches.insert(2, "teammate", pairing.teammate.name)
-    return Evaluation(matches, record)
+    return Evaluation(matches, record, contest.rematches)

@@ -2,15 +2,15 @@
 
 import functools
 import html
-import os
 import shutil
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from tankarena.evaluation.ratings import ratings_of
-from tankarena.evaluation.tables import scores_of, write_table
+from tankarena.evaluation.results import Results
+from tankarena.evaluation.tables import scores_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,17 +19,13 @@ _MIRRORED = {"win": "loss", "draw": "draw", "loss": "win"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tournament:
-    """What `tournament` returns.
+class Tournament(Results):
+    """What `tournament` returns. In its matches, `agent` is the one whose name sorts first.
 
     Attributes:
-        matches: A row for each match. Of two agents, `agent` is the one whose name sorts first.
-        record: The versions and settings that it was played with, as JSON-ready data.
         is_mission: Whether the agents met only the scenario's opponent, as in Targets and Arcade.
     """
 
-    matches: pd.DataFrame
-    record: dict[str, Any]
     is_mission: bool
 
     @functools.cached_property
@@ -48,10 +44,6 @@ class Tournament:
         scores = scores_of(results).groupby([results["agent"], results["opponent"]]).mean()
         matrix = scores.unstack().reindex(order)
         return matrix if self.is_mission else matrix.reindex(columns=order.rename("opponent"))
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the matches to a .csv or .parquet file, in place of any that is there."""
-        write_table(self.matches, path)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the ratings beside the matrix, in the room of `ax` or in a new figure."""

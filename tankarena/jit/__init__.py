@@ -15,7 +15,17 @@ from tankarena.jit.lanes import (
     where,
 )
 from tankarena.jit.memory import cells, clear, copy_record, flat, local, prefetch, scratch, typed
-from tankarena.jit.records import CACHE_LINE, B, N, Record, Records, Table, aligned_zeros
+from tankarena.jit.records import (
+    CACHE_LINE,
+    B,
+    N,
+    Record,
+    Records,
+    Table,
+    aligned_zeros,
+    copied,
+    raw,
+)
 
 __all__ = [
     "BLOCK",
@@ -34,6 +44,7 @@ __all__ = [
     "bits_of",
     "cells",
     "clear",
+    "copied",
     "copy_record",
     "each",
     "entry_point",
@@ -47,6 +58,7 @@ __all__ = [
     "members",
     "minimum",
     "prefetch",
+    "raw",
     "reordered",
     "scratch",
     "smallest",

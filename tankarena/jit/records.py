@@ -1,5 +1,6 @@
 """Records and tables: annotated classes that describe raw memory to NumPy, numba and mypy."""
 
+import math
 import typing
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
@@ -20,8 +21,20 @@ _SCALARS = {int: np.int32, float: np.float64, bool: np.bool_}
 
 def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
     """Make an array that starts on a cache line, so that no whole vector straddles two."""
-    memory = np.zeros(int(np.prod(shape)) * dtype.itemsize + CACHE_LINE, np.uint8)
+    memory = np.zeros(math.prod(shape) * dtype.itemsize + CACHE_LINE, np.uint8)
     return np.ndarray(shape, dtype, memory, offset=-memory.ctypes.data % CACHE_LINE)
+
+
+def raw(records: NDArray[Any]) -> NDArray[np.void]:
+    """View records as blobs, which NumPy copies whole instead of field by field."""
+    return records.view(f"V{records.itemsize}")
+
+
+def copied(records: NDArray[Any]) -> NDArray[Any]:
+    """Copy an array of records, quickly and aligned."""
+    copy = aligned_zeros(records.shape, records.dtype)
+    raw(copy)[...] = raw(records)
+    return copy
 
 
 class RecordClass(type):

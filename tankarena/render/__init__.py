@@ -1,4 +1,4 @@
-"""A spectator's view of a battle: as pixels, as text, and as a video file."""
+"""A battle as pixels, as text, and as a video file."""
 
 from tankarena.render.renderer import Renderer
 from tankarena.render.text import draw_text

@@ -16,7 +16,7 @@ _UNCHANGED = 255  # the transparent colour
 _SHORTEST_DELAY = 2  # hundredths of a second: viewers stretch shorter ones to ten
 
 
-def write_gif(path: Path, frames: Iterable[Image], shape: tuple[int, ...], fps: int) -> None:
+def write_gif(path: Path, frames: Iterable[Image], shape: tuple[int, ...], fps: float) -> None:
     """Write frames of this (height, width). Above 50 fps some are skipped to keep the pace."""
     shown, elapsed = None, 0
     with path.open("wb") as file:

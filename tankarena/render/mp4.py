@@ -1,6 +1,7 @@
 """H.264 video, in the form that browsers and phones play."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -19,16 +20,16 @@ _ENCODER_OPTIONS = {
 }
 
 
-def write_mp4(path: Path, frames: Iterable[Image], shape: tuple[int, ...], fps: int) -> None:
+def write_mp4(path: Path, frames: Iterable[Image], shape: tuple[int, ...], fps: float) -> None:
     """Encode frames of this (height, width). yuv420p needs even sides, so odd ones gain a line."""
     import av  # slow to import
     from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
     height, width = shape
     padding = ((0, height % 2), (0, width % 2), (0, 0))
-    reformatter = VideoReformatter()
+    reformatter, rate = VideoReformatter(), Fraction(fps).limit_denominator(1001)
     with av.open(str(path), "w", format="mp4", options={"movflags": "+faststart"}) as container:
-        stream = container.add_stream("libx264", rate=fps, options=dict(_ENCODER_OPTIONS))
+        stream = container.add_stream("libx264", rate=rate, options=dict(_ENCODER_OPTIONS))
         assert isinstance(stream, av.VideoStream)
         encoder = stream.codec_context
         encoder.height, encoder.width = height + height % 2, width + width % 2

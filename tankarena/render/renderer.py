@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.buffers import array_maker
-from tankarena.checks import whole_number
+from tankarena.checks import choose, whole_number
 from tankarena.jit import typed
 from tankarena.maps.terrain import FIELD, HALF_SQUARES
 from tankarena.render.canvas import packed_sprites
@@ -16,6 +16,7 @@ from tankarena.render.hud import HUD_HEIGHT, draw_hud
 from tankarena.render.scaling import scale_into
 from tankarena.render.scenery import PICTURE_WORDS, scenery_for
 from tankarena.render.scoreboard import read_scoreboard
+from tankarena.render.view import dim_beyond_sight, known_to
 from tankarena.sim.lineup import Lineup
 from tankarena.sim.state import Battle, Terrain
 
@@ -24,25 +25,33 @@ _KINDS = slice(_KINDS_START, _KINDS_START + HALF_SQUARES**2)  # of a battle's by
 
 
 class Renderer:
-    """Draws battles for a spectator. A picture depends on nothing but the record.
+    """Draws battles. A picture depends on nothing but the record.
 
     Args:
         lineup: The seats of the battles to draw.
         cpu: For each seat, whether to label its tank "CPU".
         size: The field's side in pixels, from 64 to 2,048. Multiples of 256 are the crispest.
         hud: Whether to add a strip with the clock and the scores above the field.
+        view: The name of a seat, to draw only what that tank sees.
 
     Attributes:
         shape: A picture's (height, width, 3).
     """
 
     def __init__(
-        self, lineup: Lineup, cpu: Sequence[bool], size: int = 512, hud: bool = True
+        self,
+        lineup: Lineup,
+        cpu: Sequence[bool],
+        size: int = 512,
+        hud: bool = True,
+        view: str | None = None,
     ) -> None:
         if len(cpu) != len(lineup.seats):
             raise ValueError(f"cpu needs a flag for each of {len(lineup.seats)} seats: {cpu!r}.")
         size = whole_number("render_size", size, 64, 2048)
         self._lineup = lineup
+        seats = {seat.name: index for index, seat in enumerate(lineup.seats)}
+        self._viewer = None if view is None else choose("view", view, seats)
         self._cpu_seats = sum(1 << seat for seat, flag in enumerate(cpu) if flag)
         self._hud_height = round(HUD_HEIGHT * size / FIELD) if hud else 0
         self.shape = (self._hud_height + size, size, 3)
@@ -54,8 +63,11 @@ class Renderer:
             raise ValueError("battle must be an array of one Battle record, like batch[i : i + 1].")
         pixels = np.empty(PICTURE_WORDS, np.int32)
         scenery = scenery_for(battle.tobytes()[_KINDS])
-        draw_field(pixels, battle, scenery, *packed_sprites(), self._cpu_seats)
+        shown = battle if self._viewer is None else known_to(battle, self._viewer)
+        draw_field(pixels, shown, scenery, *packed_sprites(), self._cpu_seats)
         field = np.ndarray((FIELD, FIELD, 3), np.uint8, pixels)
+        if self._viewer is not None:
+            dim_beyond_sight(field, typed(battle, Battle)[0], self._viewer)
         if field.shape == self.shape:
             return field
         picture = self._new_picture()

@@ -9,17 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.art.images import Image
-from tankarena.checks import choose, whole_number
+from tankarena.checks import choose, number
 from tankarena.files import atomic_path
 from tankarena.render.gif import write_gif
 from tankarena.render.mp4 import write_mp4
 from tankarena.sim.constants import TICKS_PER_SECOND
 
+MAX_FPS = 240
+
 _WRITERS = {".mp4": write_mp4, ".gif": write_gif}
 
 
 def write_video(
-    path: str | os.PathLike[str], frames: Iterable[NDArray[np.uint8]], fps: int = TICKS_PER_SECOND
+    path: str | os.PathLike[str], frames: Iterable[NDArray[np.uint8]], fps: float = TICKS_PER_SECOND
 ) -> None:
     """Stream RGB frames of one shape into an .mp4 or a .gif.
 
@@ -27,7 +29,7 @@ def write_video(
     one is complete.
     """
     write = choose("video suffix", Path(path).suffix.lower(), _WRITERS)
-    fps = whole_number("fps", fps, 1, 240)
+    fps = number("fps", fps, 0.1, MAX_FPS)
     with atomic_path(path) as draft:
         checked = _checked(frames)
         first = next(checked, None)

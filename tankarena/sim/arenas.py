@@ -44,8 +44,13 @@ class Needs:
 
 
 @functools.lru_cache(16)
+def shared_arenas(maps: tuple[Map, ...], needs: Needs) -> NDArray[Any]:
+    """Like `lay_arenas`, but envs share the array: leave it be."""
+    return lay_arenas(maps, needs)
+
+
 def lay_arenas(maps: tuple[Map, ...], needs: Needs) -> NDArray[Any]:
-    """Return an `Arena` for each map, or raise a MapError. Envs share the array: leave it be."""
+    """Return an `Arena` for each map, or raise a MapError."""
     arenas = Arena.zeros(len(maps))
     for start in range(0, len(maps), _AT_ONCE):
         part = slice(start, start + _AT_ONCE)

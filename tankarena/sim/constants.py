@@ -1,5 +1,7 @@
 """The game's fixed numbers and names. Lengths are in cells and times in ticks."""
 
+from typing import Literal
+
 from tankarena.maps.terrain import FIELD
 
 TICKS_PER_SECOND = SECOND = 15
@@ -65,6 +67,9 @@ FLAG_WAIT = 2 * SECOND
 FLAG_RETURN = 10 * SECOND
 TARGET_SPACING = 64
 MAX_WAVE = 64  # tanks
+
+Result = Literal["win", "draw", "loss"]
+RESULTS: dict[int, Result] = {1: "win", 0: "draw", -1: "loss"}
 
 NOBODY = -1  # in place of a seat
 NEVER = 1 << 30  # a tick that no match reaches

@@ -17,18 +17,18 @@ def shield_of(tank: TankTable[N, Any]) -> N:
 
 
 @kernel
-def take_hit(battle: Battle, target: int, shell: Shell) -> None:
+def take_hit(battle: Battle, target: int, row: int) -> None:
     """Apply a shell's damage. The tank stays on the field until `destroy_tanks`."""
-    tank = battle.tanks[target]
+    tank, shell = battle.tanks[target], battle.shells[row]
     from_enemy = shell.team != tank.team
     if shield_of(tank) or not (from_enemy or battle.terms.friendly_fire):
         return
     if chance(battle.rng, tank.ricochet):
         return
     tank.armor -= shell.damage
+    tank.hit_by |= 1 << row
     battle.events[target].damage_taken += shell.damage
     if from_enemy:
-        tank.attackers |= 1 << shell.owner
         battle.events[shell.owner].damage_dealt += shell.damage
         battle.tanks.team_damage += where(battle.tanks.team == shell.team, shell.damage, 0)
 
@@ -55,13 +55,15 @@ def destroy_tanks(battle: Battle) -> None:
     for victim in members(tanks.alive & (tanks.armor <= 0)):
         _credit_kill(battle, victim)
         _destroy(battle, victim)
-    tanks.attackers *= 0
 
 
 @kernel
 def _credit_kill(battle: Battle, victim: int) -> None:
-    teams = 0  # a bit for each
-    for attacker in members(battle.tanks[victim].attackers):
+    attackers = teams = 0  # a bit for each
+    for row in members(battle.tanks[victim].hit_by):
+        shell = battle.shells[row]
+        attackers |= (shell.team != battle.tanks[victim].team) << shell.owner
+    for attacker in members(attackers):
         battle.events[attacker].kills += 1
         teams |= 1 << battle.tanks[attacker].team
     if battle.terms.objective != SIEGE and battle.terms.objective != FLAGS:

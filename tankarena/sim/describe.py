@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from tankarena.jit import members
-from tankarena.maps.terrain import GROUND, STOPS_SHELLS, to_glyphs
-from tankarena.sim.constants import ARCADE, BONUS_KINDS, FACINGS, NO_BONUS, NOBODY
+from tankarena.maps.terrain import GROUND, PIECES, STOPS_SHELLS, to_glyphs
+from tankarena.sim.constants import ARCADE, BONUS_KINDS, FACINGS, NO_BONUS, NOBODY, RESULTS
 from tankarena.sim.damage import shield_of
 from tankarena.sim.equipment import class_name
 from tankarena.sim.lineup import Lineup, Seat
@@ -15,10 +15,8 @@ from tankarena.sim.movement import room_toward
 from tankarena.sim.objectives import is_foe
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Battle, Bonus, Flag, Shell, Tank
-from tankarena.sim.terrain import destructible_pieces, pieces_by_half_square
-from tankarena.sim.visibility import sees_shell, sees_tank
-
-_RESULTS = {1: "win", 0: "draw", -1: "loss"}
+from tankarena.sim.terrain import destructible_pieces, pieces_by_half_square, standing_pieces
+from tankarena.sim.visibility import sees_shell, sees_tank, sees_wrecks
 
 
 def describe(battle: Battle, lineup: Lineup) -> dict[str, Any]:
@@ -39,6 +37,7 @@ def describe(battle: Battle, lineup: Lineup) -> dict[str, Any]:
         "flags": [_flag(battle.flags[row], lineup) for row in range(battle.sites.flag_count)],
         "wave_left": battle.terms.quota - battle.wave.entered if arcade else 0,
         "pieces": destructible_pieces(battle.terrain).tolist(),
+        "standing": _standing(battle),
     }
 
 
@@ -48,8 +47,8 @@ def view_of(battle: Battle, lineup: Lineup, seat: int) -> dict[str, Any]:
     me = state["tanks"][seat]
     me["can_fire"] = bool(can_fire(tank))
     me["room"] = {name: int(room_toward(tank, facing)) for facing, name in enumerate(FACINGS)}
-    lost = members(battle.tanks.alive & ~sees_tank(tank, battle.tanks.seat))
-    unseen = {lineup.seats[index].name for index in lost}
+    known = sees_tank(tank, battle.tanks.seat) | sees_wrecks(battle, tank)
+    unseen = {other.name for index, other in enumerate(lineup.seats) if not known[index]}
     in_sight = sees_shell(battle.terms, tank, battle.shells)[battle.shells.live]
     for other in state["tanks"]:
         if other["team"] != me["team"]:
@@ -69,6 +68,12 @@ def view_of(battle: Battle, lineup: Lineup, seat: int) -> dict[str, Any]:
     }
 
 
+def _standing(battle: Battle) -> list[str]:
+    """Return rows with a 1 for each piece of brick, steel or wall, and a 0 for the rest."""
+    digits = (standing_pieces(battle.terrain).view(np.uint8) + ord("0")).tobytes().decode()
+    return [digits[start : start + PIECES] for start in range(0, len(digits), PIECES)]
+
+
 def _terrain(battle: Battle) -> list[str]:
     """Return a glyph for each half-square: brick or steel while any piece of it stands."""
     kinds = battle.terrain.kinds
@@ -81,7 +86,7 @@ def _team(battle: Battle, name: str, member: Tank) -> dict[str, Any]:
         "name": name,
         "points": member.points,
         "damage_dealt": member.team_damage,
-        "result": _RESULTS[member.result] if battle.over else None,
+        "result": RESULTS[member.result] if battle.over else None,
     }
 
 

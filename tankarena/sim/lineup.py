@@ -40,6 +40,11 @@ class Lineup:
         seats = (Seat(f"tank_{i}", i, f"tank_{i}") for i in range(tanks))
         return cls(tuple(seats), free_for_all=True)
 
+    @classmethod
+    def of_sizes(cls, sizes: Sequence[int]) -> "Lineup":
+        """Undo `team_sizes`. More than two teams are a free-for-all."""
+        return cls.teams(*sizes) if len(sizes) == 2 else cls.each_for_itself(len(sizes))
+
     @property
     def team_sizes(self) -> tuple[int, ...]:
         """How many seats each team has."""

@@ -16,6 +16,7 @@ from pydantic import (
 from tankarena.checks import Model, choose
 from tankarena.sim.constants import MAX_WAVE
 
+VERSION = 0  # rises when, after a release, the same actions can give another battle
 MAX_LIVES = 99
 
 
@@ -113,6 +114,10 @@ class Rules(Model):
     def _dump_only_what_is_set(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """Reloaded, a dumped default would override the scenario's value."""
         return {key: value for key, value in dump(self).items() if key in self.model_fields_set}
+
+    def in_full(self) -> dict[str, Any]:
+        """Return every rule as JSON-ready data, so that no later default can change them."""
+        return Rules(**dict(self)).model_dump(mode="json")
 
     def overridden_by(self, overrides: "Rules | Mapping[str, Any]") -> Self:
         """Return these rules with whatever `overrides` sets."""

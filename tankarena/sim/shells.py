@@ -44,8 +44,13 @@ _MOST_PIECES = MAX_SHELLS * LARGEST_BLAST
 @inline
 def can_fire(tank: TankTable[N, B]) -> Any:
     """Tell whether pulling the trigger would fire a shell: for one tank, or for all."""
-    allowed = where(tank.stars >= TWO_SHELL_STARS, 2, 1)
-    return tank.alive & (tank.reload == 0) & (tank.shells < allowed)
+    return tank.alive & (tank.reload == 0) & (tank.shells < shells_allowed(tank))
+
+
+@inline
+def shells_allowed(tank: TankTable[N, B]) -> Any:
+    """Return how many a tank, or each, may have in flight."""
+    return where(tank.stars >= TWO_SHELL_STARS, 2, 1)
 
 
 @inline
@@ -137,7 +142,7 @@ def _strike(battle: Battle, striking: int) -> None:
         shell = battle.shells[index]
         touched = gap_to_hull(shell.facing, tanks.x - shell.x, tanks.y - shell.y) == 0
         for target in members(touched & tanks.alive & (tanks.seat != shell.owner)):
-            take_hit(battle, target, shell)
+            take_hit(battle, target, index)
         if shell.room == 0:
             if battle.terms.base_armor:
                 _strike_bases(battle, shell)

@@ -42,7 +42,7 @@ class TankTable(Table[N, B]):
     trigger: N
     carry: N  # hundredths of a cell left over from its last move
     glide: N  # cells it would still slide on ice
-    attackers: N  # a bit for each enemy that has damaged it in this tick
+    hit_by: N  # a bit for each shell that has damaged it in this tick
 
     # Timers: the ticks that each has left to run.
     reload: N

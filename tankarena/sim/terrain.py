@@ -99,6 +99,11 @@ def standing_pieces(terrain: Terrain) -> NDArray[np.bool_]:
     return (terrain.solid[1, :, None] >> np.arange(PIECES, dtype=Word) & _ONE).astype(bool)
 
 
+def show_standing(terrain: Terrain, pieces: NDArray[np.bool_]) -> None:
+    """Set what `standing_pieces` gives. It is enough to draw and describe, but not to play on."""
+    terrain.solid[1] = np.packbits(pieces, bitorder="little").view("<u8")
+
+
 def pieces_by_half_square(terrain: Terrain) -> NDArray[np.int64]:
     """Count the `standing_pieces` in each half-square, from 0 to 4, indexed [y, x]."""
     pieces = standing_pieces(terrain).reshape(HALF_SQUARES, 2, HALF_SQUARES, 2)

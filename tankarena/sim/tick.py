@@ -42,6 +42,7 @@ def begin(battle: Battle, opening: Battle, arena: Arena, key: np.uint64) -> None
 def tick(battle: Battle, actions: Ints) -> None:
     """Play one tick, given every tank's action. Within a stage everything happens at once."""
     clear(battle.events)
+    battle.tanks.hit_by *= 0
     _take_orders(battle.tanks, actions)
     use_bonuses(battle)
     move_tanks(battle)

@@ -4,8 +4,9 @@ from typing import Any
 
 from tankarena.jit import Mask, any_of, bits_of, inline, members, where
 from tankarena.maps.terrain import BUSH
-from tankarena.sim.constants import MUZZLE, SPOTTING_RANGE
+from tankarena.sim.constants import MAX_TANKS, MUZZLE, SPOTTING_RANGE
 from tankarena.sim.geometry import squared_distance
+from tankarena.sim.shells import shells_allowed
 from tankarena.sim.state import Battle, ShellTable, Tank, Tanks, TankTable, Terms
 
 
@@ -17,7 +18,7 @@ def look_around(battle: Battle) -> None:
     sees = tanks.seat * 0 + bits_of(tanks.alive)
     for seat in members(tanks.alive if battle.terms.sight_radius else tanks.hidden):
         other = tanks[seat]
-        too_far = ~_within_sight(battle.terms, other.x - tanks.x, other.y - tanks.y)
+        too_far = ~within_sight(battle.terms, other.x - tanks.x, other.y - tanks.y)
         sees -= where((tanks.team != other.team) & (too_far | other.hidden), 1 << seat, 0)
     tanks.sees = sees
 
@@ -34,7 +35,8 @@ def _hide_tanks(tanks: Tanks) -> None:
 
 
 @inline
-def _within_sight(terms: Terms, dx: Any, dy: Any) -> Any:
+def within_sight(terms: Terms, dx: Any, dy: Any) -> Any:
+    """Tell whether an offset between centres is within the sight radius, if there is one."""
     radius = terms.sight_radius
     return (squared_distance(dx, dy) <= radius * radius) | (radius == 0)
 
@@ -49,7 +51,15 @@ def sees_tank(viewer: TankTable[Any, Any], seat: Any) -> Any:
 def sees_shell(terms: Terms, viewer: TankTable[Any, Any], shell: ShellTable[Any, Any]) -> Any:
     """Tell whether a shell is in flight and in sight. Either may be a whole table."""
     dx, dy = shell.x - MUZZLE - viewer.x, shell.y - MUZZLE - viewer.y
-    return _within_sight(terms, dx, dy) & shell.live
+    return within_sight(terms, dx, dy) & shell.live
+
+
+def sees_wrecks(battle: Battle, viewer: Tank) -> Mask:
+    """Tell which tanks are destroyed, and lie where a viewer can know it."""
+    tanks = battle.tanks
+    near = within_sight(battle.terms, tanks.x - viewer.x, tanks.y - viewer.y)
+    wrecks: Mask = ~tanks.alive & (near | (tanks.team == viewer.team))
+    return wrecks
 
 
 @inline
@@ -57,3 +67,19 @@ def visible_enemies(tanks: Tanks, viewer: Tank) -> Mask:
     """Tell which tanks are enemies of `viewer` that it can see."""
     enemies: Mask = (tanks.team != viewer.team) & sees_tank(viewer, tanks.seat)
     return enemies
+
+
+@inline
+def seems_to_lack_shells(battle: Battle, tank: Tank, viewer: Tank) -> bool:
+    """Tell whether a tank has all its shells in flight. An enemy's count only if in sight."""
+    flying = tank.shells
+    if battle.terms.sight_radius and tank.team != viewer.team:
+        in_sight = sees_shell(battle.terms, viewer, battle.shells)
+        flying = int(in_sight[tank.seat]) + int(in_sight[tank.seat + MAX_TANKS])
+    return bool(flying >= shells_allowed(tank))
+
+
+@inline
+def seems_loaded(battle: Battle, tank: Tank, viewer: Tank) -> bool:
+    """Tell whether a living tank can fire, as far as a viewer knows."""
+    return tank.reload == 0 and not seems_to_lack_shells(battle, tank, viewer)

@@ -33,7 +33,9 @@ def test_it_samples_from_the_softmax_of_a_plain_forward_pass(widths):
     expected = (cumulative / cumulative[:, -1:] <= luck).sum(axis=1)
     network = Network(layers, map(str, range(widths[0])))
     assert len(set(expected)) > 8
-    assert (network(rows.reshape(50, 10, -1), np.random.default_rng(2)).ravel() == expected).all()
+    assert (
+        network(rows.reshape(50, 10, -1), rng=np.random.default_rng(2)).ravel() == expected
+    ).all()
 
 
 def test_it_reads_features_by_name_in_any_scenario():
@@ -43,11 +45,13 @@ def test_it_reads_features_by_name_in_any_scenario():
     env = tankarena.BatchEnv("Flags", 16, seats={"red_0": chaser, "all": "idle"})
     viewer = tankarena.BatchEnv("Flags", 16)
     env.reset(seed=0)
-    side = np.sign(viewer.restore(env.snapshot())[0][:, 0, viewer.feature_layout["aim.dx"]])
+    seen = viewer.restore(env.snapshot())[0][:, 0]
+    side = np.sign(seen[:, viewer.feature_layout["aim.dx"]])
     env.step(np.empty((16, 0), int))
     moves = env._episodes.battles()["tanks"]["move"][:, 0]
     assert {-1, 1} <= set(side)
     assert (moves == 3 - side)[side != 0].all()
+    assert (chaser(seen, viewer.channels) == moves)[side != 0].all()
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
@@ -79,7 +83,7 @@ def written(path, **changes):
     ("changes", "message"),
     [
         ({"tankarena_network": 2}, "format 2"),
-        ({"tankarena_network": None}, "tankarena_network"),
+        ({"tankarena_network": None}, "not written by Network.save"),
         ({"features": ["a"]}, r"shape \(15, 1\)"),
         ({"features": 3}, "not a list of names"),
         ({"biases_0": np.full(15, np.nan)}, "must be numbers"),

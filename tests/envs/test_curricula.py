@@ -78,7 +78,7 @@ def test_a_new_map_for_every_episode_takes_no_more_and_more_memory():
         expected[nth % 7] = field.name
         assert names(env) == expected
     atlas = env._episodes.atlas
-    assert max(len(atlas.arenas), len(atlas._names)) < 40
+    assert max(len(atlas.arenas), len(atlas.maps)) < 40
 
 
 def test_overlapping_pools_keep_each_map_once():

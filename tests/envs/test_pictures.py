@@ -1,5 +1,6 @@
 """The "grid" and "pixels" observations, against a plain reading of the state."""
 
+import functools
 from fractions import Fraction
 from math import floor
 
@@ -54,17 +55,22 @@ def plain_planes(env, seat, size, centred, span):
         for name in filter(None, names):
             planes[name][max(top, 0) : max(top + tiles, 0), max(left, 0) : max(left + tiles, 0)] = 1
 
+    def is_seen(shell):
+        return in_range(env, shell["x"] - 6 - me["x"], shell["y"] - 6 - me["y"])
+
     def facing(thing):
         return f"facing_{OPPOSITE[thing['facing']] if sign < 0 else thing['facing']}"
 
     for tank in (tank for tank in state["tanks"] if sees(env, me, tank)):
         who = "self" if tank is me else "ally" if tank["team"] == me["team"] else "enemy"
         flying = sum(shell["owner"] == tank["name"] for shell in state["shells"])
+        if who == "enemy":
+            flying = sum(s["owner"] == tank["name"] and is_seen(s) for s in state["shells"])
         loaded = not tank["reload"] and flying < 1 + (tank["stars"] >= 2)
         traits = loaded and "loaded", tank["shield"] and "shielded", tank["armor"] <= 40 and "frail"
         draw(tank, 16, who, facing(tank), *traits)
     for shell in state["shells"]:
-        if in_range(env, shell["x"] - 6 - me["x"], shell["y"] - 6 - me["y"]):
+        if is_seen(shell):
             whose = "friendly" if shell["owner"].startswith(me["team"]) else "hostile"
             draw(shell, 4, f"{whose}_shell", facing(shell))
     for bonus in state["bonuses"]:
@@ -94,7 +100,9 @@ def test_the_grid_matches_a_plain_reading_of_the_state(scenario, field, radius, 
             assert [name for name in expected if (found[name] != expected[name]).any()] == []
 
 
-@pytest.mark.parametrize("lens", [*LENSES, {"size": 84}, {"size": 37, "centred": True}], ids=str)
+@pytest.mark.parametrize(
+    "lens", [*LENSES[2:], {"size": 84}, {"size": 41, "centred": True}], ids=str
+)
 def test_pixels_show_what_the_grid_does(lens):
     grids = lively("Flags", 2, observation={"kind": "grid", "centred": False} | lens)
     pictures = lively("Flags", 2, observation={"kind": "pixels"} | lens)
@@ -176,7 +184,9 @@ def test_a_policy_sees_what_the_caller_does_unless_it_asks_for_another_kind():
         return policy(obs)
 
     particular.observation = "features"
-    env = tankarena.BatchEnv("Teams", 2, observation="pixels", opponent=policy, teammate=particular)
+    env = tankarena.BatchEnv(
+        "Teams", 2, observation="pixels", opponent=policy, teammate=functools.partial(particular)
+    )
     env.reset()
     env.step([[0], [0]])
     assert sorted(shapes) == [(4, len(env.feature_layout)), (6, 64, 64, 3)]
@@ -190,9 +200,9 @@ def test_a_policy_sees_what_the_caller_does_unless_it_asks_for_another_kind():
     ("observation", "message"),
     [
         ("pixel", "Did you mean 'pixels'"),
-        ({"size": 64}, "Unknown observation None"),
+        ({"size": 64}, 'needs a "kind"'),
         ({"kind": "grid", "centered": True}, "Did you mean 'centred'"),
-        ({"kind": "pixels", "size": 16}, "covers 1 to 8 cells"),
+        ({"kind": "pixels", "size": 39}, "covers 1 to 6.4 cells"),
         ({"kind": "pixels", "size": 300}, "size: Input should be less than or equal to 256"),
         ({"kind": "pixels", "span": 128}, "set centred"),
         ({"kind": "features", "size": 64}, "not features"),

@@ -100,6 +100,17 @@ def test_a_changed_pool_holds_for_later_episodes_and_lets_old_members_go():
     assert env.pool_names == before
 
 
+def test_a_first_member_is_let_go_too_and_a_failure_has_the_pools_name():
+    env = tankarena.BatchEnv("Duel", 2, opponent={"mine": (lambda obs: None, 1)})
+    env.reset()
+    with pytest.raises(tankarena.AgentError, match="'mine' in blue_0"):
+        env.step([[0], [0]])
+    for _ in range(2):
+        env.set_pool(["hunter"])
+        env.reset()
+    assert pickle.loads(pickle.dumps(env)).pool_names == ["mine", "hunter"]
+
+
 def test_snapshots_and_copies_keep_who_was_drawn_after_the_pool_has_changed():
     env = tankarena.BatchEnv("Duel", 16, opponent=["hunter", Constant(6)], rules={"duration": 4})
     env.reset(seed=0)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import tankarena
-from tests.envs.helpers import KINDS_OF_OBSERVATION, field_of, look, place
+from tankarena.sim.describe import view_of
+from tests.envs.helpers import KINDS_OF_OBSERVATION, battle_of, field_of, look, place
 
 RULES = {"sight_radius": 50, "bonuses": False, "spawn_shield": 0}
 
@@ -44,6 +45,15 @@ def test_nothing_out_of_sight_reaches_an_agent_or_a_bot(teammate, observation):
     assert what_red_gets(5, x=100, y=0, facing=2) == what_red_gets(
         0, x=230, y=30, armor=10, stars=2
     )
+
+
+def test_a_view_has_no_wreck_that_is_out_of_sight():
+    env = tankarena.BatchEnv("Blitz", maps=field_of(), rules=RULES)
+    env.reset(seed=0)
+    for seat, x in enumerate([0, 40, 60]):
+        place(env, seat, x=x, y=0, alive=seat == 0)
+    view = view_of(battle_of(env), env._episodes.lineup, 0)
+    assert [tank["name"] for tank in view["tanks"]] == ["tank_0", "tank_1"]
 
 
 def test_bots_still_find_each_other():

@@ -192,14 +192,14 @@ def digest(scenario, steps=1500, battles=8, **options):
 
 # Once these ids are released, a change to any digest calls for a new version in them.
 STORED = {
-    "tankarena/Targets-v0": "3eab7f34332760a5",
-    "tankarena/Duel-v0": "bfd2fcbf1aa224ce",
-    "tankarena/Battle-v0": "36ebc0f1b1763c70",
-    "tankarena/Blitz-v0": "16614d3291269032",
-    "tankarena/Teams-v0": "10f050f1a2a15802",
-    "tankarena/Siege-v0": "113a22f534718537",
-    "tankarena/Flags-v0": "1261e289d7ab7312",
-    "tankarena/Arcade-v0": "1fa1a4fdd82cbac2",
+    "tankarena/Targets-v0": "2ac590b14880f97d",
+    "tankarena/Duel-v0": "74a25bb6b0ff5ad7",
+    "tankarena/Battle-v0": "e5cf23e88cd7d798",
+    "tankarena/Blitz-v0": "eb4e4c975decfb3a",
+    "tankarena/Teams-v0": "4c315995c48ddebe",
+    "tankarena/Siege-v0": "73201b79b8b6ff0e",
+    "tankarena/Flags-v0": "44adb4941ccde863",
+    "tankarena/Arcade-v0": "e96279ca80215488",
 }
 
 

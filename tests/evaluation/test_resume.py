@@ -28,7 +28,7 @@ def played(monkeypatch):
 
     def watched(batch):
         for ended in play(batch):
-            matches.extend(ended)
+            matches.extend(ended.matches)
             yield ended
 
     monkeypatch.setattr(Batch, "play", watched)

@@ -11,6 +11,7 @@ from tankarena.maps.terrain import FIELD, HALF_SQUARE
 ObservationChoice: TypeAlias = str | Mapping[str, Any]
 
 MAX_SIZE = FIELD
+_WIDEST_TILE = {"grid": HALF_SQUARE, "pixels": 6.4}  # cells; a tank needs 3 pixels to show a gun
 _USUAL: dict[str, dict[str, Any]] = {
     "features": {},
     "grid": {"size": 32, "centred": True},
@@ -33,7 +34,9 @@ class Observation(Model):
     def of(cls, choice: object) -> Self:
         """Check a kind's name, or a dict with a "kind"."""
         given = dict(choice) if isinstance(choice, Mapping) else {"kind": choice}
-        usual = choose("observation", given.get("kind"), _USUAL)
+        if "kind" not in given:
+            raise ValueError(f'observation: A dict needs a "kind", and {given!r:.60} has none.')
+        usual = choose("observation", given["kind"], _USUAL)
         try:
             return cls.parse(usual | given)
         except ValueError as error:
@@ -46,9 +49,9 @@ class Observation(Model):
                 raise ValueError("size, centred and span are for grid and pixels, not features.")
         elif self.span != FIELD and not self.centred:
             raise ValueError(f"The whole field spans {FIELD} cells. For another span, set centred.")
-        elif not self.size <= self.span <= self.size * HALF_SQUARE:
+        elif not self.size <= self.span <= self.size * (widest := _WIDEST_TILE[self.kind]):
             raise ValueError(
-                f"A tile covers 1 to {HALF_SQUARE} cells, but a span of {self.span} and a size of "
+                f"A tile covers 1 to {widest} cells, but a span of {self.span} and a size of "
                 f"{self.size} make that {self.span / self.size:.3g}."
             )
         return self

@@ -21,9 +21,9 @@ from tankarena.sim.constants import (
 )
 from tankarena.sim.damage import shield_of
 from tankarena.sim.geometry import opposite
-from tankarena.sim.shells import can_fire, can_harm
+from tankarena.sim.shells import can_harm
 from tankarena.sim.state import Battle, Tank
-from tankarena.sim.visibility import sees_shell
+from tankarena.sim.visibility import seems_loaded, sees_shell
 
 THINGS = (
     "self", "ally", "enemy", "friendly_shell", "hostile_shell", "own_base", "enemy_base", "flag",
@@ -71,7 +71,7 @@ def set_scene(scene: Scene, window: Window, battle: Battle, viewer: Tank) -> Non
         if bonus.kind != NO_BONUS:
             _add(scene, window, FLAG + bonus.kind, bonus.x, bonus.y, BONUS)
     for seat in members(viewer.sees):
-        _add_tank(scene, window, battle.tanks[seat], viewer)
+        _add_tank(scene, window, battle, battle.tanks[seat], viewer)
     for row in each(battle.sites.flag_count):
         x, y = battle.flags[row].x + _FLAG_INSET, battle.flags[row].y + _FLAG_INSET
         _add(scene, window, FLAG, x, y, HULL - 2 * _FLAG_INSET)
@@ -85,11 +85,11 @@ def set_scene(scene: Scene, window: Window, battle: Battle, viewer: Tank) -> Non
 
 
 @inline
-def _add_tank(scene: Scene, window: Window, tank: Tank, viewer: Tank) -> None:
+def _add_tank(scene: Scene, window: Window, battle: Battle, tank: Tank, viewer: Tank) -> None:
     thing = where(tank.seat == viewer.seat, SELF, where(tank.team == viewer.team, ALLY, ENEMY))
     mark = _add(scene, window, thing, tank.x, tank.y, HULL)
     mark.facing = where(window.turned, opposite(tank.facing), tank.facing)
-    mark.traits = can_fire(tank) << LOADED | (shield_of(tank) > 0) << SHIELDED
+    mark.traits = seems_loaded(battle, tank, viewer) << LOADED | (shield_of(tank) > 0) << SHIELDED
     _show_armor(mark, tank.armor, tank.full_armor, viewer)
 
 
