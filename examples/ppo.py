@@ -128,6 +128,8 @@ class Rollout:
         self.log_probs, self.rewards, self.values = torch.zeros(3, HORIZON + 1, self.tanks)
         self.terminated, self.ended = np.zeros((2, HORIZON + 1, env.num_envs), bool)
         self.results = collections.defaultdict(list)  # by opponent
+        # Until every staggered episode is past, only the quick ones finish, and would mislead.
+        self.warm_up = round(env.rules.duration * env.metadata["render_fps"])  # steps
         env.reset(seed=seed, out=self.buffer[-1])
 
     @torch.no_grad()
@@ -147,8 +149,8 @@ class Rollout:
 
             self.rewards[step] = torch.from_numpy(rewards.ravel())
             self.terminated[step + 1], self.ended[step + 1] = over, over | cut
-            names = self.env.pool_names
-            for slot in np.flatnonzero(over):
+            names, self.warm_up = self.env.pool_names, self.warm_up - 1
+            for slot in np.flatnonzero(over & (self.warm_up < 0)):
                 opponent = names[info["opponent"][slot, 0]].partition(" at step ")[0]
                 self.results[opponent].append(info["result"][slot, 0])
         self.values[-1] = model(self.observations[-1].to(DEVICE))[1]

@@ -115,7 +115,17 @@ def test_a_mistake_is_a_message_and_leaves_no_file(tankarena_command, tmp_path, 
 
 def test_bench_prints_every_row(tankarena_command):
     out = tankarena_command("bench --quick")
-    for row in ("CartPole", "BatchEnv", "make_vec", "gym.make", "parallel_env", "render", "mp4"):
+    for row in (
+        "CartPole",
+        "BatchEnv",
+        "make_vec",
+        "gym.make",
+        "parallel_env",
+        "render",
+        "mp4",
+        "pixels",
+        "Events",
+    ):
         assert row in out
 
 

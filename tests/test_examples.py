@@ -2,7 +2,9 @@
 
 import argparse
 import importlib.util
+import itertools
 import sys
+import types
 from pathlib import Path
 
 import av
@@ -20,6 +22,13 @@ SPEC.loader.exec_module(ppo)
 torch.set_num_threads(1)  # other tests run beside these
 
 
+@pytest.fixture(autouse=True)
+def _steady_clock(monkeypatch):
+    """Time passes as it is read, so that a run's length does not depend on the machine."""
+    clock = itertools.count(step=0.001)
+    monkeypatch.setattr(ppo, "time", types.SimpleNamespace(perf_counter=lambda: next(clock)))
+
+
 def run_of(folder, scenario, *opponents, **changes):
     settings = {"minutes": 0.01, "seed": 0, "hidden": [32], "tanks": 24} | changes
     return ppo.Run(
@@ -35,9 +44,9 @@ def test_the_command_trains_resumes_scores_and_films(tmp_path, monkeypatch, caps
         return torch.load(tmp_path / "checkpoint.pt")["progress"], capsys.readouterr().out
 
     monkeypatch.setattr(tankarena.Replay, "video", lambda self: tankarena.Video(self, stop=2))
-    first, printed = command("Targets", "--minutes", "0.02")
+    first, printed = command("Targets", "--minutes", "0.04")
     assert "policy against idle in tankarena/Targets-v0: 4 matches" in printed
-    second, printed = command("Targets", "--minutes", "0.04")
+    second, printed = command("Targets", "--minutes", "0.08")
     assert "Resuming" in printed
     assert second["steps"] > first["steps"] > 0
     assert second["curve"][: len(first["curve"])] == first["curve"] != []

@@ -14,6 +14,7 @@ from tankarena.art.palette import LIVERIES
 from tankarena.checks import choose
 from tankarena.evaluation.plots import draw_matrix, draw_ratings
 from tankarena.maps import Map
+from tankarena.maps.picture import draw_map
 from tankarena.maps.terrain import FIELD, HALF_SQUARE
 from tankarena.replay import Replay, Replays, each_replay
 from tankarena.sim.constants import HULL, TICKS_PER_SECOND
@@ -66,10 +67,10 @@ def plot_paths(
     stop: int | None = None,
 ) -> Axes:
     """Draw where tanks drove between two ticks: a dot where each life began, a cross at a death."""
-    replay, ax = _only(replay), _axes(ax, 6.4, 5.2)
+    replay, ax = _only(replay), _axes(ax, 5.2, 5.8)
     first, last = replay.at(start).tick, replay.at(-1 if stop is None else stop).tick
     timeline, ticks = replay.timeline, slice(first, last + 1)
-    _draw_map(
+    _draw_terrain(
         ax, replay.map, f"Paths, {first / TICKS_PER_SECOND:.0f}–{last / TICKS_PER_SECOND:.0f} s"
     )
     for index in _seats_of(replay, who, must_exist=True):
@@ -84,7 +85,7 @@ def plot_paths(
         ax.plot(np.where(alive, x, np.nan), y, linestyle=dashes, label=seat.name, **style)
         ax.plot(x[began], y[began], "o", **style)
         ax.plot(x[ended], y[ended], "X", markersize=9, **style)
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, frameon=False)
     return ax
 
 
@@ -95,7 +96,7 @@ def plot_score(replay: Replays, ax: Axes | None = None) -> Axes:
     for team, index in {seat.team: index for index, seat in enumerate(seats)}.items():
         points, name = replay.timeline["tanks.points"][index], seats[index].team_name
         ax.step(times, points, where="post", color=_colour(team), label=name)
-    ax.set(xlabel="seconds", ylabel="points", xlim=(0, max(times[-1], 1)))
+    ax.set(xlabel="seconds", ylabel="points")
     ax.locator_params(axis="y", integer=True)
     ax.grid(alpha=0.3)
     ax.legend(frameon=False)
@@ -157,8 +158,8 @@ def _histogram(x: Any, y: Any) -> Any:
     return (corners[1:, 1:] + corners[1:, :-1] + corners[:-1, 1:] + corners[:-1, :-1]) / 4
 
 
-def _draw_map(ax: Axes, field: Map, title: str) -> None:
-    faded = 0.45 * field.picture(512) / 255 + 0.55
+def _draw_terrain(ax: Axes, field: Map, title: str) -> None:
+    faded = 0.45 * draw_map(field.terrain, size=512) / 255 + 0.55
     ax.imshow(faded, extent=_EXTENT)
     ax.set(xticks=[], yticks=[])
     ax.set_title(title, parse_math=False)
@@ -188,9 +189,9 @@ def _heatmap(
         raise ValueError("There are no replays.")
     choose("seat, team or player", who, known)
     mean, ax = total / count, _axes(ax, 6.2, 5.2)
-    _draw_map(ax, field, f"{title}, in {count:,} match{'es' * (count > 1)}")
+    _draw_terrain(ax, field, f"{title}, in {count:,} match{'es' * (count > 1)}")
     norm = PowerNorm(0.5, 0, mean.max() or 1)
     opacity = np.where(mean > 0, np.clip(0.25 + 1.5 * np.asarray(norm(mean)), 0, 1), 0)
     image = ax.imshow(mean, "magma_r", norm, alpha=opacity, extent=_EXTENT, interpolation="nearest")
-    ax.figure.colorbar(image, ax=ax, label=unit, shrink=0.8)
+    ax.figure.colorbar(image, ax.inset_axes((1.03, 0, 0.04, 1)), label=unit)
     return ax

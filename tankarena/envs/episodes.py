@@ -82,6 +82,7 @@ class Episodes:
         self._backup: list[NDArray[np.void]] = []
         self.game = setup.scenario.game
         self.tapes: Tapes | None = None
+        self._moment: Moment | None = None  # if that is what was last restored
         self._gather_memory()
 
     def _gather_memory(self) -> None:
@@ -101,7 +102,10 @@ class Episodes:
         if self.tapes:
             raise ValueError("This env is being recorded already. Close that recording first.")
         chosen = self._everyone if slots is None else self._checked_slots(slots)
-        return Tapes(self, chosen, self._plan.opening.terms.duration, sink)
+        tapes = Tapes(self, chosen, self._plan.opening.terms.duration, sink)
+        if self.started:
+            tapes.join_in(self._moment)
+        return tapes
 
     def use_tapes(self, tapes: Tapes | None) -> None:
         """Start or stop recording. Tapes that were in use hand over what they hold."""
@@ -169,6 +173,7 @@ class Episodes:
         if chosen is not None:
             self.observe(observations)
         self.restart(indices, observations)
+        self._moment = None
         if chosen is None and self._staggers:
             self._stagger()
         self.started = True
@@ -291,12 +296,11 @@ class Episodes:
         self.cast.restore(self._slots, saved.drawn)
         self._plan.staggered = bool((self._slots["cut_at"] != NEVER).any())
         loop.report_slots(self._plans, self._slots, self.reports, self.endings)
-        self.started, actions = True, None
-        if isinstance(given, Moment):
-            self.atlas.maps.setdefault(given.replay.map.id, given.replay.map)
-            actions = given.replay.actions[: given.tick]
+        self.started, self._moment = True, given if isinstance(given, Moment) else None
+        if self._moment:
+            self.atlas.maps.setdefault(self._moment.replay.map.id, self._moment.replay.map)
         if self.tapes:
-            self.tapes.note_jump(actions)
+            self.tapes.note_jump(self._moment)
 
     def _snapshot_of(self, moment: Moment) -> Snapshot:
         """Put a replay's battle in every slot. Each has its own luck for all that is outside it."""

@@ -113,7 +113,7 @@ class Interface:
         where: Callable[[Replay], object] | None = None,
         last: int | None = None,
     ) -> Recording:
-        """Make a replay of each episode that begins from now on, until the recording is closed.
+        """Make a replay of each episode that is not yet under way, until the recording is closed.
 
         Args:
             folder: Where to save each. By default they stay in memory.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.envs.plan import RUNNING
-from tankarena.replay import Replay, ReplayError
+from tankarena.replay import Moment, Replay, ReplayError
 from tankarena.replay.game import MAX_TICKS, Outcome
 from tankarena.replay.rerun import fingerprints
 from tankarena.sim.constants import MAX_TANKS, TICKS_PER_SECOND
@@ -51,8 +51,16 @@ class Tapes:
         self.rows[slots] = range(len(slots))
         self._holds = np.full(len(slots), _NOTHING, np.uint8)
         self._pending: list[Replay] = []
-        if episodes.started:
-            self._hold_where_running(np.where(episodes.battles()["tick"][slots], _PART, _WHOLE))
+
+    def join_in(self, moment: Moment | None) -> None:
+        """Take up the episodes that have only just begun, or been restored to this moment."""
+        ticks = self._episodes.battles()["tick"][self._slots]
+        is_whole = ticks == 0
+        if moment:
+            self._copy_actions(moment)
+            keys = self._episodes.copy_slots(self._slots)["key"]
+            is_whole |= (ticks == moment.tick) & (keys == moment.replay.key)
+        self._hold_where_running(np.where(is_whole, _WHOLE, _PART))
 
     def update(self) -> None:
         """Hand over the episodes that have ended, and start on those that have begun."""
@@ -69,12 +77,16 @@ class Tapes:
         self._take(rows[rows < len(self._slots)])
         self._hand_over()
 
-    def note_jump(self, actions: NDArray[np.uint8] | None) -> None:
-        """Note that the battles were restored: after these actions, if they are known."""
-        if actions is not None:
-            tapes = self.actions.reshape(len(self.actions), -1, MAX_TANKS)
-            tapes[:, : len(actions), : actions.shape[1]] = actions
-        self._hold_where_running(np.array(_DOUBTFUL if actions is None else _WHOLE))
+    def note_jump(self, moment: Moment | None) -> None:
+        """Note that the battles were restored: to a moment, or else to a snapshot."""
+        if moment:
+            self._copy_actions(moment)
+        self._hold_where_running(np.array(_WHOLE if moment else _DOUBTFUL))
+
+    def _copy_actions(self, moment: Moment) -> None:
+        actions = moment.replay.actions[: moment.tick]
+        tapes = self.actions.reshape(len(self.actions), -1, MAX_TANKS)
+        tapes[:, : len(actions), : actions.shape[1]] = actions
 
     def _hold_where_running(self, holds: NDArray[np.int64]) -> None:
         self._holds[:] = np.where(self._episodes.endings[self._slots] == RUNNING, holds, _NOTHING)

@@ -33,7 +33,7 @@ def command(tankarena_command, monkeypatch):  # noqa: F811
 def test_run_takes_agents_from_the_current_folder(command):
     line = "run Duel --red {0} --blue hunter --seed 0"
     ours, bots = command(line.format("mine:still")), command(line.format("idle"))
-    assert ours.replace("mine:still", "idle").split() == bots.split()
+    assert ours.replace("still", "idle").split() == bots.split()
 
 
 def test_evaluate_prints_the_result(command):
