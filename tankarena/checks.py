@@ -27,6 +27,14 @@ def unknown(what: str, name: object, choices: Collection[str]) -> str:
     return f"Unknown {what} {name!r:.100}.{hint} Choose from: {listed}."
 
 
+def check_keywords(given: Collection[str], known: Collection[str]) -> None:
+    """Refuse an unknown option. TorchRL probes for options, and looks for Python's own words."""
+    for name in given:
+        if name not in known:
+            words = unknown("option", name, known).removeprefix("Unknown option")
+            raise TypeError(f"Got an unexpected keyword argument{words}")
+
+
 def choose(what: str, name: object, choices: Mapping[str, T]) -> T:
     """Look a name up, or raise a ValueError that lists the choices."""
     if not isinstance(name, str) or name not in choices:

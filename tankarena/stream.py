@@ -50,7 +50,7 @@ def decode(lines: Iterable[str]) -> Iterator[Data]:
 
 def read(path: str | os.PathLike[str]) -> Iterator[Data]:
     """Yield the states in a file."""
-    with Path(path).open(encoding="utf-8-sig") as file:
+    with Path(path).open(encoding="utf-8-sig", errors="surrogateescape") as file:
         yield from decode(iter(lambda: file.readline(MAX_LINE + 1), ""))
 
 
@@ -82,7 +82,9 @@ def _parsed(line: str) -> Data:
     if len(line) > MAX_LINE:
         raise ValueError(f"It is longer than the limit of {MAX_LINE:,} characters.")
     try:
-        message = json.loads(line)
+        message = json.loads(line.encode())
+    except UnicodeEncodeError:
+        raise ValueError("It is not UTF-8 text.") from None
     except json.JSONDecodeError as error:
         raise ValueError(f"It is cut short or not JSON, at column {error.colno}.") from None
     if not isinstance(message, dict):

@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# Ray reads this on import. Once started, it would probe the network for a cloud.
+os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
 
 
 def pytest_addoption(parser):

@@ -73,7 +73,8 @@ def test_a_replay_goes_from_run_to_video_stream_and_verify(tankarena_command):
     )
     with av.open("a.mp4") as video:
         assert [(frame.width, frame.height) for frame in video.decode(video=0)] == [(100, 100)] * 21
-    assert "must be a .jsonl" in tankarena_command("stream a.replay -o a.replay")
+    assert "must end in .jsonl" in tankarena_command("stream a.replay -o a.replay")
+    assert "must end in .replay" in tankarena_command("run Duel --replay a.jsonl")
     Path("b.replay").write_bytes(Path("a.replay").read_bytes()[:-1])
     assert tankarena_command("verify .") == "tankarena: 1 of 2 did not verify."
     assert "b.replay: It is cut short" in tankarena_command("video b.replay -o a.mp4")

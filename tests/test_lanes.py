@@ -28,6 +28,7 @@ def calculate(numbers, holders, out, packed):
     pairs[3].number += 1
     pairs[2].flag = not pairs[2].flag
     total = jit.smallest(a) + jit.bits_of(a <= b) + jit.any_of(a == 7) + b[5]
+    total += int(jit.low_bytes(a) % np.uint64(1009))
     for lane in jit.members(a < 0):
         total += lane
     words = jit.as_word(abs(a)) << jit.as_word(b & 63)

@@ -79,12 +79,10 @@ class Network:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .npz file, in place of any that is there. float16 layers stay float16."""
-        if Path(path).suffix.lower() != SUFFIX:
-            raise ValueError(f"A network's file must end in {SUFFIX}, and {path} does not.")
         arrays: dict[str, Any] = {_FORMAT_KEY: FORMAT, "features": self.features}
         for index, (weights, biases) in enumerate(self._layers):
             arrays |= {f"weights_{index}": weights, f"biases_{index}": biases}
-        with atomic_path(path) as draft, draft.open("wb") as file:
+        with atomic_path(path, SUFFIX) as draft, draft.open("wb") as file:
             np.savez_compressed(file, **arrays)
 
     @functools.cached_property

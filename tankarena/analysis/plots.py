@@ -67,13 +67,16 @@ def plot_paths(
     stop: int | None = None,
 ) -> Axes:
     """Draw where tanks drove between two ticks: a dot where each life began, a cross at a death."""
-    replay, ax = _only(replay), _axes(ax, 5.2, 5.8)
+    replay = _only(replay)
     first, last = replay.at(start).tick, replay.at(-1 if stop is None else stop).tick
+    if first > last:
+        raise ValueError(f"start, at tick {first}, is after stop, at tick {last}.")
+    seats, ax = _seats_of(replay, who, must_exist=True), _axes(ax, 5.2, 5.8)
     timeline, ticks = replay.timeline, slice(first, last + 1)
     _draw_terrain(
         ax, replay.map, f"Paths, {first / TICKS_PER_SECOND:.0f}–{last / TICKS_PER_SECOND:.0f} s"
     )
-    for index in _seats_of(replay, who, must_exist=True):
+    for index in seats:
         seat = replay.game.lineup.seats[index]
         x, y = (timeline[f"tanks.{axis}"][index, ticks] + HULL // 2 for axis in "xy")
         died = timeline["events.deaths"][index, ticks] > 0

@@ -42,6 +42,7 @@ def bench(
             _large_batches,
             _picture_observations,
             _single_envs,
+            _trainers,
             _pictures,
             _replays,
             _start_up,
@@ -142,12 +143,21 @@ def _single_envs(share: float) -> Iterator[Row]:
     yield _rate_row("parallel_env Teams", rate["teams"], rate["S"], "S", 0.6)
 
 
+def _trainers(share: float) -> Iterator[Row]:
+    what = "SB3 TankVecEnv Duel, 256"
+    if workloads.is_installed("stable_baselines3"):
+        rate = _rates(workloads.sb3_envs(256, round(100 * share)))
+        yield _rate_row(what, rate["ours"], rate["dummy"], "× DummyVecEnv", 10)
+    else:
+        yield Row(what, "", "needs the sb3 extra", "≥ 10")
+
+
 def _pictures(share: float) -> Iterator[Row]:
     what, frames = "render() Teams at 256×256", round(2700 * share)
     ours = workloads.frames_per_second(
         "tankarena/Teams-v0", 10 * frames, render_size=256, render_hud=False
     )
-    if workloads.has_minigrid():
+    if workloads.is_installed("minigrid"):
         peer = workloads.frames_per_second("minigrid:MiniGrid-Empty-8x8-v0", frames)
         yield _rate_row(what, ours, peer, "× Minigrid", 20)
     else:

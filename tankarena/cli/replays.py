@@ -40,7 +40,7 @@ def verify(replays: Files) -> None:
     for path in paths:
         try:
             Replay.load(path).verify()
-        except ReplayError as error:
+        except (ReplayError, OSError) as error:
             failures += 1
             typer.echo(error if str(path) in str(error) else f"{path}: {error}", err=True)
     if failures:
@@ -53,7 +53,5 @@ def stream(
     output: Annotated[Path, Option("--output", "-o", help="The .jsonl file to write.")],
 ) -> None:
     """Write a replay's state stream: the map, and then each tick's changes."""
-    if output.suffix.lower() != ".jsonl":
-        raise ValueError(f"--output must be a .jsonl file, not {output}.")
     Replay.load(replay).save_stream(output)
     typer.echo(f"Wrote {output}")

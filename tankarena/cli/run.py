@@ -11,7 +11,10 @@ from tankarena.cli.agents import AGENT_HELP, load_agent
 from tankarena.cli.options import SCENARIO_HELP, Overrides, Teams, parse_rules, parse_teams
 from tankarena.envs.exhibition import play
 from tankarena.envs.seats import DEFAULT_BOT
+from tankarena.files import checked_target
+from tankarena.render.video import VIDEO_SUFFIXES
 from tankarena.replay import Replay
+from tankarena.replay.file import SUFFIX
 from tankarena.sim.constants import RESULTS, TICKS_PER_SECOND
 
 
@@ -35,6 +38,9 @@ def run(
     replay: Annotated[Path | None, Option(help="A .replay file to write.")] = None,
 ) -> None:
     """Play one battle between agents, and print the result."""
+    for path, suffixes in ((replay, [SUFFIX]), (video, VIDEO_SUFFIXES)):
+        if path:
+            checked_target(path, *suffixes)
     agents = load_agent(red), load_agent(blue) if blue else None  # they may add scenarios
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     played = play(

@@ -38,7 +38,10 @@ def _random_actions(choices: int, *shape: int) -> Iterator[Any]:
 
 def _batched(env: Any, actions: Iterator[Any], steps: int, units: int) -> Workload:
     env.reset(seed=0)
+    return _stepping(env, actions, steps, units)
 
+
+def _stepping(env: Any, actions: Iterator[Any], steps: int, units: int) -> Workload:
     def work() -> int:
         for _ in range(steps):
             _held = env.step(next(actions))  # as a training loop holds its last observations
@@ -116,9 +119,28 @@ def parallel_env(scenario: str, steps: int) -> Workload:
     return work
 
 
-def has_minigrid() -> bool:
-    """Tell whether the peer for rendering is installed."""
-    return importlib.util.find_spec("minigrid") is not None
+def sb3_envs(count: int, steps: int) -> dict[str, Workload]:
+    """Step our `VecEnv` for Duel, and SB3's own over our single envs."""
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    from tankarena.integrations.sb3 import TankVecEnv
+
+    envs = {
+        "ours": TankVecEnv("Duel", count),
+        "dummy": DummyVecEnv([lambda: gymnasium.make("tankarena/Duel-v0")] * count),
+    }
+    for env in envs.values():
+        env.seed(0)
+        env.reset()
+    return {
+        name: _stepping(env, _random_actions(ACTIONS, count), steps, count)
+        for name, env in envs.items()
+    }
+
+
+def is_installed(module: str) -> bool:
+    """Tell whether a peer from an extra is there."""
+    return importlib.util.find_spec(module) is not None
 
 
 def frames_per_second(env_id: str, frames: int, **options: Any) -> float:

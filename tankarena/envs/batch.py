@@ -114,6 +114,16 @@ class Batched(Interface):
     def restore(self, saved: Snapshot | Moment) -> tuple[Observations, Info]:
         """Go to a snapshot or a replay's moment, and return what is seen there."""
         self._episodes.restore(saved)
+        return self._arrive()
+
+    def branch(
+        self, saved: Snapshot | Moment, seed: int | None = None
+    ) -> tuple[Observations, Info]:
+        """Put one battle in every slot, each with fresh luck, and return what is seen there."""
+        self._episodes.branch(saved, seed)
+        return self._arrive()
+
+    def _arrive(self) -> tuple[Observations, Info]:
         observations = self._episodes.observe()
         if self.autoreset_mode is AutoresetMode.SAME_STEP:  # which never rests on an ending
             self._episodes.restart(np.flatnonzero(self._episodes.endings), observations)

@@ -5,7 +5,7 @@ import inspect
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, Protocol, TypeAlias, TypeGuard
 
 from numpy.typing import ArrayLike, NDArray
 
@@ -15,7 +15,16 @@ from tankarena.checks import choose
 from tankarena.envs.agent import Agent
 
 Policy: TypeAlias = Callable[[NDArray[Any]], ArrayLike]  # n observations -> n actions
-Driver: TypeAlias = str | os.PathLike[str] | Bot | Network | Policy | Callable[[], Agent]
+
+
+class Model(Protocol):
+    """What Stable-Baselines3 trains."""
+
+    def predict(self, observation: Any) -> Any:
+        """Return actions, and a recurrent state."""
+
+
+Driver: TypeAlias = str | os.PathLike[str] | Bot | Network | Policy | Model | Callable[[], Agent]
 
 MAX_NAME_LENGTH = 100
 
@@ -29,6 +38,13 @@ def is_agent_class(driver: object) -> TypeGuard[Callable[[], Agent]]:
     """Tell whether a driver is a subclass of `Agent`, or a partial of one."""
     kind = unwrapped(driver)
     return isinstance(kind, type) and issubclass(kind, Agent)
+
+
+def is_model(driver: object) -> bool:
+    """Tell whether a driver is a model or a policy of Stable-Baselines3's."""
+    return not isinstance(driver, type) and all(
+        hasattr(driver, member) for member in ("predict", "observation_space")
+    )
 
 
 def is_network_file(driver: str | os.PathLike[str]) -> bool:
@@ -59,7 +75,7 @@ def checked_driver(driver: Driver) -> Driver:
         )
     if inspect.isabstract(kind := unwrapped(driver)):
         raise ValueError(f"{kind!r} needs an act(self, view) method.")
-    if not isinstance(driver, Bot) and not callable(driver):
+    if not (isinstance(driver, Bot) or callable(driver) or is_model(driver)):
         raise ValueError(
             f"An agent is a bot's name, a batched callable or an Agent class, not {driver!r:.60}."
         )

@@ -22,7 +22,7 @@ from tankarena.envs.options import Setup, reset_option
 from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_seating, set_weights
 from tankarena.envs.rewards import Events, RewardFunction, call_reward_function
 from tankarena.envs.scenarios import Scenario, find_scenario
-from tankarena.envs.snapshot import Snapshot, check_snapshot, take_snapshot
+from tankarena.envs.snapshot import Snapshot, branched, check_snapshot, take_snapshot
 from tankarena.envs.tapes import Tapes
 from tankarena.envs.workers import MAX_THREADS, share_out
 from tankarena.jit import raw, typed
@@ -113,10 +113,12 @@ class Episodes:
         self._gather_memory()
         if old:
             old.cut(self._everyone)
+            old.raise_failure()
 
-    def copy_slots(self, chosen: NDArray[np.int64]) -> NDArray[Any]:
-        """Return a copy of some `Slot`s."""
-        return raw(self._slots)[chosen].view(Slot.dtype)
+    @property
+    def seeds(self) -> NDArray[np.uint64]:
+        """The seed of each slot's episode."""
+        return self._slots["seed"]
 
     def set_maps(self, maps: MapChoice, slots: ArrayLike | None) -> None:
         """Change the pool that all slots draw from, or some."""
@@ -138,15 +140,15 @@ class Episodes:
     @property
     def step_limit(self) -> int | None:
         """The steps after which an episode is truncated."""
-        ticks = self._plan.tick_limit
-        return None if ticks == NEVER else ticks // self.setup.frame_skip
+        tick = self._plan.tick_limit
+        return None if tick == NEVER else (tick - 1) // self.setup.frame_skip + 1
 
     def limit_steps(self, option: str, limit: int | None) -> None:
         """Set `step_limit`, from the option that the user knows it by."""
-        skip = self.setup.frame_skip
-        self._plan.tick_limit = (
-            NEVER if limit is None else skip * whole_number(option, limit, 1, NEVER // skip - 1)
-        )
+        skip, tick = self.setup.frame_skip, NEVER
+        if limit is not None:  # the last step's first tick, as the battle may end before its others
+            tick = (whole_number(option, limit, 1, NEVER // skip - 1) - 1) * skip + 1
+        self._plan.tick_limit = tick
 
     def reset(
         self,
@@ -158,6 +160,8 @@ class Episodes:
         """Begin a new episode in all slots, or some. A slot with no seed draws on as it was."""
         if chosen is not None:
             self.require_start()
+        if self.tapes:
+            self.tapes.raise_failure()
         indices = self._everyone if chosen is None else chosen
         given = (
             {} if seeds is None else {i: seeds[i] for i in indices.tolist() if seeds[i] is not None}
@@ -172,11 +176,10 @@ class Episodes:
         observations = self.observer.new() if out is None else out
         if chosen is not None:
             self.observe(observations)
+        self.started, self._moment = True, None
         self.restart(indices, observations)
-        self._moment = None
         if chosen is None and self._staggers:
             self._stagger()
-        self.started = True
         return observations
 
     def _stagger(self) -> None:
@@ -200,6 +203,8 @@ class Episodes:
         if self._is_plain:
             loop.advance(self.active, actions, observations, *self._memory)
             return observations
+        if self.tapes:
+            self.tapes.raise_failure()
         if seats := self.cast.guests.seats:
             keys = self.cast.parts["guest"][:, seats]
             actions = np.hstack([actions, self.cast.guests.ask(keys, self._slots, self.endings)])
@@ -275,17 +280,24 @@ class Episodes:
         self.require_start()
         return self._slots["battle"]
 
-    def snapshot(self) -> Snapshot:
-        """Copy all state, random streams included."""
+    def snapshot(self, index: int | None = None) -> Snapshot:
+        """Copy all state, random streams included: of every slot, or of one."""
         self.require_start()
-        minds = {seat: self._minds[:, bot] for bot, seat in enumerate(self.cast.bot_seats)}
-        env_id = self.setup.scenario.env_id
-        return take_snapshot(env_id, self.rules, self._slots, minds, self.cast.drawn())
+        first = 0 if index is None else whole_number("index", index, 0, self.count - 1)
+        chosen = slice(first, None if index is None else first + 1)
+        minds = {seat: self._minds[chosen, bot] for bot, seat in enumerate(self.cast.bot_seats)}
+        drawn = {role: members[chosen] for role, members in self.cast.drawn().items()}
+        return take_snapshot(
+            self.setup.scenario.env_id, self.rules, self._slots[chosen], minds, drawn
+        )
 
     def restore(self, given: Snapshot | Moment) -> None:
         """Go to a snapshot or a moment. A bot in a seat that had none starts with a blank mind."""
-        saved = self._snapshot_of(given) if isinstance(given, Moment) else given
+        saved = self._snapshot_of(given, self.count) if isinstance(given, Moment) else given
         check_snapshot(saved, self.setup.scenario.env_id, self.rules, self.count)
+        self._moment = given if isinstance(given, Moment) else None
+        if self.tapes:
+            self.tapes.before_jump(np.frombuffer(saved.slots, Slot.dtype), self._moment)
         slots, minds = raw(self._slots), raw(self._minds)
         slots[:] = np.frombuffer(saved.slots, slots.dtype)
         for bot, seat in enumerate(self.cast.bot_seats):
@@ -296,30 +308,39 @@ class Episodes:
         self.cast.restore(self._slots, saved.drawn)
         self._plan.staggered = bool((self._slots["cut_at"] != NEVER).any())
         loop.report_slots(self._plans, self._slots, self.reports, self.endings)
-        self.started, self._moment = True, given if isinstance(given, Moment) else None
+        self.started = True
         if self._moment:
             self.atlas.maps.setdefault(self._moment.replay.map.id, self._moment.replay.map)
         if self.tapes:
-            self.tapes.note_jump(self._moment)
+            self.tapes.after_jump(self._moment)
 
-    def _snapshot_of(self, moment: Moment) -> Snapshot:
+    def branch(self, given: Snapshot | Moment, seed: int | None) -> None:
+        """Put one battle in every slot, each with its own luck from here on."""
+        seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+        saved = self._snapshot_of(given, 1) if isinstance(given, Moment) else given
+        check_snapshot(saved, self.setup.scenario.env_id, self.rules, 1)
+        self.restore(branched(saved, self.count, seed))
+
+    def _snapshot_of(self, moment: Moment, count: int) -> Snapshot:
         """Put a replay's battle in every slot. Each has its own luck for all that is outside it."""
-        replay, slots = moment.replay, Slot.zeros(self.count)
+        replay, slots = moment.replay, Slot.zeros(count)
         raw(slots["battle"])[:] = raw(moment.battle())
-        slots["seed"], slots["key"], slots["cut_at"] = replay.seed, replay.key, NEVER
-        slots["episodes"]["state"] = np.uint64(replay.key) ^ self._everyone.astype(np.uint64)
+        slots["seed"], slots["cut_at"] = replay.seed, NEVER
+        slots["episodes"]["state"] = slots["battle"]["trace"] ^ np.arange(count, dtype=np.uint64)
         return take_snapshot(replay.scenario, _rules_as_json(find_scenario(replay)), slots, {}, {})
 
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
         made = self.setup, self.count, self._threads, self._staggers
-        return made, self.step_limit, self.atlas.pools(), saved, self.cast, self.endings.copy()
+        maps = self.atlas.pools(), self.atlas.maps
+        return made, self.step_limit, maps, saved, self.cast, self.endings.copy()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        made, step_limit, pools, saved, cast, endings = state
+        made, step_limit, (pools, known_maps), saved, cast, endings = state
         Episodes.__init__(self, *made)
         for pool, slots in pools:
             self.set_maps(pool, slots)
+        self.atlas.maps |= known_maps
         self.limit_steps("step_limit", step_limit)
         if saved:
             self.restore(saved)

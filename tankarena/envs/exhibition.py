@@ -28,7 +28,7 @@ def play(
         red: Drives the first team.
         blue: Drives all other teams. By default the scenario's own opponent, or else "hunter".
         seed: Settles the battle.
-        **options: As for an env. `seats` overrides `red` and `blue`.
+        **options: As for an env. `seats` can name other agents for some teams and seats.
     """
     if options.keys() & {"opponent", "teammate"}:
         raise TypeError("play() takes red, blue and seats, not opponent or teammate.")

@@ -5,7 +5,7 @@ import functools
 import itertools
 import random
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,17 +14,18 @@ from tankarena.agents.network import Network, Sampler
 from tankarena.envs.actions import TURNED, checked_action, checked_actions
 from tankarena.envs.agent import Agent
 from tankarena.envs.dice import SAMPLING, rolls
-from tankarena.envs.drivers import Driver, Policy, is_agent_class, is_same, unwrapped
+from tankarena.envs.drivers import Driver, Policy, is_agent_class, is_model, is_same, unwrapped
+from tankarena.envs.models import ModelPolicy
 from tankarena.envs.observations.choice import Observation
 from tankarena.envs.observations.layout import Layout
 from tankarena.envs.observations.observer import Observations, Observer
 from tankarena.envs.observations.viewers import is_turned
 from tankarena.envs.options import Setup
 from tankarena.envs.plan import RUNNING, Slot
+from tankarena.envs.turn import Turn
 from tankarena.jit import typed
 from tankarena.sim.constants import NOBODY
 from tankarena.sim.describe import view_of
-from tankarena.sim.lineup import Lineup
 
 
 class AgentError(ValueError):
@@ -48,22 +49,12 @@ def _blamed(agent: str, seat: str) -> Iterator[None]:
         raise AgentError.caused_by(error, agent, seat) from error
 
 
-class Turn(NamedTuple):
-    """What a guest is asked. It has a row for each of its tanks, by slot and then by seat."""
-
-    lineup: Lineup
-    slots: NDArray[Any]
-    endings: NDArray[np.uint8]
-    indices: NDArray[np.int64]  # each row's slot
-    seats: NDArray[np.int64]
-    observe: Callable[[Observation], Observations]
-
-
 class PolicyGuest:
-    """A batched callable. It sees what the caller does, unless it has an `observation`."""
+    """A batched callable or a model. It sees as the caller does, unless it has an `observation`."""
 
     def __init__(self, policy: Policy, name: str, usual: Observation) -> None:
         self.agent, self._name = policy, name
+        self._model = ModelPolicy(policy) if is_model(policy) else None
         bearers = policy, unwrapped(policy), getattr(unwrapped(policy), "__self__", None)
         wishes = (getattr(bearer, "observation", None) for bearer in bearers)
         own = next((wish for wish in wishes if isinstance(wish, str | Mapping)), None)
@@ -73,7 +64,13 @@ class PolicyGuest:
         """Return each row's action."""
         rows = turn.observe(self._observation)
         with _blamed(self._name, turn.lineup.seats[turn.seats[0]].name):
-            return checked_actions(self.agent(rows), (len(rows),), "Its actions")
+            actions = self._model(rows, turn) if self._model else self.agent(rows)
+            return checked_actions(actions, (len(rows),), "Its actions")
+
+    def forget(self) -> None:
+        """Drop a model's earlier frames. A callable's memory is its own affair."""
+        if self._model:
+            self._model.stacks.clear()
 
 
 class NetworkGuest:
@@ -89,13 +86,16 @@ class NetworkGuest:
         luck[turn.endings[turn.indices] != RUNNING] = np.nan
         return self._act(turn.observe(self._observation), luck)
 
+    def forget(self) -> None:
+        """Do nothing: it has no memory."""
+
 
 class ClassGuest:
     """An `Agent` class, with an instance for each of its tanks."""
 
     def __init__(self, kind: Callable[[], Agent], name: str) -> None:
         self.agent, self._name = kind, name
-        self.instances: dict[tuple[int, int], Agent] = {}  # by slot and seat
+        self._instances: dict[tuple[int, int], Agent] = {}  # by slot and seat
         self._rng = random.Random()
 
     def ask(self, turn: Turn) -> NDArray[np.int64]:
@@ -105,7 +105,7 @@ class ClassGuest:
             index, seat = turn.indices.item(row), turn.seats.item(row)
             slot = typed(turn.slots, Slot)[index]
             if slot.battle.tick == 0:
-                self.instances.pop((index, seat), None)
+                self._instances.pop((index, seat), None)
             if slot.battle.tanks[seat].alive:
                 view = view_of(slot.battle, turn.lineup, seat)
                 with _blamed(self._name, turn.lineup.seats[seat].name):
@@ -113,13 +113,17 @@ class ClassGuest:
                 actions[row] = TURNED[action] if is_turned(turn.lineup, seat) else action
         return actions
 
+    def forget(self) -> None:
+        """Start every instance afresh."""
+        self._instances.clear()
+
     def _instance(self, index: int, seat: int, slot: Slot) -> Agent:
-        if (index, seat) not in self.instances:
-            agent = self.instances[index, seat] = self.agent()
+        if (index, seat) not in self._instances:
+            agent = self._instances[index, seat] = self.agent()
             vars(agent).setdefault("rng", self._rng)
         # Seeded for each tick, it has no state that a snapshot would miss.
         self._rng.seed(f"{slot.episodes.state} {seat} {slot.battle.tick}")
-        return self.instances[index, seat]
+        return self._instances[index, seat]
 
 
 Guest = PolicyGuest | NetworkGuest | ClassGuest
@@ -160,10 +164,9 @@ class Guests:
         self._guests = {key: guest for key, guest in self._guests.items() if key in keys}
 
     def forget(self) -> None:
-        """Start every `Agent` afresh, as the battles have jumped to another moment."""
+        """Have every guest forget the past, as the battles have jumped to another moment."""
         for guest in self._guests.values():
-            if isinstance(guest, ClassGuest):
-                guest.instances.clear()
+            guest.forget()
 
     def ask(
         self, keys: NDArray[np.int32], slots: NDArray[Any], endings: NDArray[np.uint8]

@@ -101,9 +101,9 @@ class Interface:
         """
         self._episodes.cast.set_pool(role, pool)
 
-    def snapshot(self) -> Snapshot:
-        """Return an exact, picklable copy of the game in progress, for `restore`."""
-        return self._episodes.snapshot()
+    def snapshot(self, index: int | None = None) -> Snapshot:
+        """Return an exact, picklable copy of the game in progress, or of one slot of a batch."""
+        return self._episodes.snapshot(index)
 
     def record(
         self,

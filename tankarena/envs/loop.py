@@ -113,6 +113,18 @@ def report_slots(
 
 
 @entry_point
+def write_abilities(
+    slots: NDArray[Any],
+    indices: NDArray[np.int64],
+    seats: NDArray[np.int64],
+    out: NDArray[np.int64],
+) -> None:
+    """Write the `abilities` of the tank at each pair of a slot's index and a seat."""
+    for row in range(len(out)):
+        out[row] = abilities(typed(slots, Slot)[indices[row]].battle.tanks)[seats[row]]
+
+
+@entry_point
 def wake_bot(slots: NDArray[Any], minds: NDArray[Any], bot: int) -> None:
     """Give a bot a blank mind in every slot, in mid-episode."""
     for index in range(len(slots)):
@@ -131,8 +143,7 @@ def write_states(
 
 @kernel
 def _begin_episode(plan: Plan, slot: Slot, minds: Records[Mind], arena: Arena) -> None:
-    slot.key = next_word(slot.episodes)
-    begin(slot.battle, plan.opening, arena, slot.key)
+    begin(slot.battle, plan.opening, arena, next_word(slot.episodes))
     slot.cut_at = NEVER
     key = next_word(slot.episodes)  # one draw, so that who drives never changes later episodes
     for bot in each(plan.bot_count):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypedDict
 
-from tankarena.checks import choose, flag, number, unknown, whole_number
+from tankarena.checks import check_keywords, choose, flag, number, unknown, whole_number
 from tankarena.envs.observations.choice import Observation, ObservationChoice
 from tankarena.envs.pools import Pool
 from tankarena.envs.rewards import RewardChoice, RewardFunction, resolve_rewards
@@ -86,9 +86,7 @@ def set_up(
     one_learner: bool = False,
 ) -> Setup:
     """Check and resolve a user's options. `also` names those that the interface takes itself."""
-    for name in options:
-        if name not in Options.__annotations__:
-            raise TypeError(unknown("option", name, [*Options.__annotations__, *also]))
+    check_keywords(options, [*Options.__annotations__, *also])
     if options.get("render_mode") is not None:
         choose("render_mode", options["render_mode"], dict.fromkeys(render_modes))
     if options.get("render_view") is not None and options.get("render_mode") != "rgb_array":

@@ -20,7 +20,6 @@ class Slot(Record):
 
     episodes: Rng  # draws each episode's map and keys
     seed: np.uint64  # that stream's state before this episode
-    key: np.uint64  # the battle's
     cut_at: int  # the tick at which a staggered episode is truncated
     battle: Battle
 

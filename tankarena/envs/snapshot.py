@@ -5,12 +5,13 @@ import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.agents import Mind
 from tankarena.envs.cast import Drawn
 from tankarena.envs.plan import Slot
-from tankarena.jit import raw
+from tankarena.jit import Record, raw
 
 FORMAT = 1
 
@@ -39,7 +40,7 @@ def take_snapshot(
     scenario: str, rules: str, slots: NDArray[Any], minds: dict[int, NDArray[Any]], drawn: Drawn
 ) -> Snapshot:
     """Copy the slots, the minds of the bots in some seats, and who was drawn from pools."""
-    slot_bytes = slots.tobytes()
+    slot_bytes = raw(slots).tobytes()
     mind_bytes = {seat: raw(column).tobytes() for seat, column in minds.items()}
     checksum = _checksum(slot_bytes, mind_bytes)
     layouts = _SLOT_LAYOUT, _MIND_LAYOUT
@@ -64,9 +65,31 @@ def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> No
         names = ", ".join(name for name in ours if theirs.get(name) != ours[name])
         raise ValueError(f"The snapshot's rules differ from this env's in: {names}.")
     if saved.battles != battles:
-        raise ValueError(f"The snapshot holds {saved.battles} battles, but this env has {battles}.")
+        hint = "To copy one into many, use branch()." if battles > 1 else "Take snapshot(index)."
+        raise ValueError(f"The snapshot holds {saved.battles} battles, not {battles}. {hint}")
     if saved.checksum != _checksum(saved.slots, saved.minds):
         raise ValueError("The snapshot is damaged: its checksum does not match.")
+
+
+def branched(saved: Snapshot, count: int, seed: int | None) -> Snapshot:
+    """Copy a snapshot of one battle `count` times, each with new streams for all that is random."""
+    draw = np.random.PCG64(seed).random_raw
+
+    def copies(content: bytes, kind: type[Record]) -> NDArray[Any]:
+        records = kind.zeros(count)
+        raw(records)[:] = np.frombuffer(content, raw(records).dtype)
+        return records
+
+    slots, minds = copies(saved.slots, Slot), {s: copies(m, Mind) for s, m in saved.minds.items()}
+    for rng in (
+        slots["episodes"],
+        slots["battle"]["rng"],
+        *(mind["rng"] for mind in minds.values()),
+    ):
+        rng["state"] = draw(count)
+    slots["battle"]["trace"] ^= slots["battle"]["rng"]["state"]  # no replay can lead here
+    drawn = {role: members * count for role, members in saved.drawn.items()}
+    return take_snapshot(saved.scenario, saved.rules, slots, minds, drawn)
 
 
 def _checksum(slots: bytes, minds: dict[int, bytes]) -> int:

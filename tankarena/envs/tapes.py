@@ -1,8 +1,9 @@
 """Turns the actions that the loop notes for some slots into replays."""
 
+import collections
 import warnings
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 from tankarena.envs.plan import RUNNING
 from tankarena.replay import Moment, Replay, ReplayError
 from tankarena.replay.game import MAX_TICKS, Outcome
-from tankarena.replay.rerun import fingerprints
 from tankarena.sim.constants import MAX_TANKS, TICKS_PER_SECOND
 
 if TYPE_CHECKING:
@@ -50,38 +50,50 @@ class Tapes:
         self.rows = np.full(episodes.count, len(slots), np.int64)
         self.rows[slots] = range(len(slots))
         self._holds = np.full(len(slots), _NOTHING, np.uint8)
-        self._pending: list[Replay] = []
+        self._pending: collections.deque[Replay] = collections.deque()
+        self._failure: Exception | None = None
 
     def join_in(self, moment: Moment | None) -> None:
         """Take up the episodes that have only just begun, or been restored to this moment."""
         ticks = self._episodes.battles()["tick"][self._slots]
-        is_whole = ticks == 0
+        holds = np.where(ticks == 0, _WHOLE, _PART)
         if moment:
             self._copy_actions(moment)
-            keys = self._episodes.copy_slots(self._slots)["key"]
-            is_whole |= (ticks == moment.tick) & (keys == moment.replay.key)
-        self._hold_where_running(np.where(is_whole, _WHOLE, _PART))
+            holds[(ticks == moment.tick) & (self._seeds() == moment.replay.seed)] = _WHOLE
+        self._hold_where_running(holds)
 
     def update(self) -> None:
         """Hand over the episodes that have ended, and start on those that have begun."""
         running = self._episodes.endings[self._slots] == RUNNING
         (changed,) = (running == (self._holds == _NOTHING)).nonzero()
         if len(changed):
-            self._take(changed[~running[changed]])
             self._holds[changed[running[changed]]] = _WHOLE
-            self._hand_over()
+            self._take(changed[~running[changed]])
 
     def cut(self, slots: NDArray[np.int64]) -> None:
         """Hand over the episodes in some slots as far as they have got."""
         rows = self.rows[slots]
         self._take(rows[rows < len(self._slots)])
-        self._hand_over()
 
-    def note_jump(self, moment: Moment | None) -> None:
+    def before_jump(self, target: NDArray[Any], moment: Moment | None) -> None:
+        """Hand over the episodes that a restore will replace, but not those that it rewinds."""
+        is_other = self._seeds() != target["seed"][self._slots]
+        self._take(np.flatnonzero(is_other | (moment is not None)))
+
+    def after_jump(self, moment: Moment | None) -> None:
         """Note that the battles were restored: to a moment, or else to a snapshot."""
         if moment:
             self._copy_actions(moment)
         self._hold_where_running(np.array(_WHOLE if moment else _DOUBTFUL))
+
+    def raise_failure(self) -> None:
+        """Raise what the sink last did. That waits until now, so that no step is left half done."""
+        failure, self._failure = self._failure, None
+        if failure:
+            raise failure
+
+    def _seeds(self) -> NDArray[np.uint64]:
+        return self._episodes.seeds[self._slots]
 
     def _copy_actions(self, moment: Moment) -> None:
         actions = moment.replay.actions[: moment.tick]
@@ -95,39 +107,39 @@ class Tapes:
         holds = self._holds[rows]
         self._holds[rows] = _NOTHING
         wanted = (holds == _WHOLE) | (holds == _DOUBTFUL)
-        replays = self._replays(self._slots[rows[wanted]])
-        for replay, held in zip(replays, holds[wanted].tolist(), strict=True):
-            if replay is None or (held == _DOUBTFUL and not _verifies(replay)):
-                warnings.warn(
-                    "An episode was not recorded: it was restored from a snapshot, and the actions "
-                    "or the map from before that are unknown.",
-                    stacklevel=1,
-                )
-            elif replay.ticks:
-                self._pending.append(replay)
+        if wanted.any():
+            self._pending += self._replays(self._slots[rows[wanted]], holds[wanted] == _DOUBTFUL)
+        while self._pending:  # it is left with some only by Ctrl-C
+            try:
+                self._sink(self._pending.popleft())
+            except Exception as error:
+                self._failure = self._failure or error
 
-    def _hand_over(self) -> None:
-        """If the sink raises, the replays after that one wait for the next time."""
-        while self._pending:
-            self._sink(self._pending.pop(0))
-
-    def _replays(self, slots: NDArray[np.int64]) -> list[Replay | None]:
+    def _replays(self, slots: NDArray[np.int64], doubts: NDArray[np.bool_]) -> Iterator[Replay]:
         episodes, seats = self._episodes, len(self._episodes.lineup.seats)
-        held = episodes.copy_slots(slots)
-        battles = held["battle"]
-        tallies = [battles["tanks"][name][:, :seats].tolist() for name in Outcome._fields[1:]]
-        numbers = held["seed"], held["key"], slots, battles["tick"], battles["sites"]["map_id"]
-        outcomes = map(Outcome, battles["over"].tolist(), *tallies)
-        replays: list[Replay | None] = []
-        for seed, key, slot, ticks, map_id, outcome, fingerprint in zip(
-            *(array.tolist() for array in numbers), outcomes, fingerprints(battles), strict=True
+        battles = episodes.battles()
+        tallies = [battles["tanks"][name][slots, :seats].tolist() for name in Outcome._fields[1:]]
+        outcomes = map(Outcome, battles["over"][slots].tolist(), *tallies)
+        numbers = episodes.seeds, battles["tick"], battles["trace"], battles["sites"]["map_id"]
+        for slot, in_doubt, outcome, seed, ticks, trace, map_id in zip(
+            slots.tolist(),
+            doubts,
+            outcomes,
+            *(array[slots].tolist() for array in numbers),
+            strict=True,
         ):
             actions = self.actions[self.rows[slot]].reshape(-1, MAX_TANKS)[:ticks, :seats].copy()
-            actions.flags.writeable = False
-            facts = seed, key, slot, *episodes.cast.players_in(slot), actions, outcome, fingerprint
+            facts = seed, slot, *episodes.cast.players_in(slot), actions, outcome, trace
             field = episodes.atlas.maps.get(f"{map_id:016x}")
-            replays.append(None if field is None else Replay(episodes.game, field, *facts))
-        return replays
+            replay = None if field is None else Replay(episodes.game, field, *facts)
+            if replay is None or (in_doubt and not _verifies(replay)):
+                warnings.warn(
+                    f"The episode of seed {seed}, in slot {slot}, was not recorded: it was "
+                    "restored from a snapshot, and what came before that is unknown.",
+                    stacklevel=1,
+                )
+            elif ticks:
+                yield replay
 
 
 def _verifies(replay: Replay) -> bool:

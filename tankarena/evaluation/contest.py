@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from tankarena.checks import MAX_SEED, flag, unknown, whole_number
+from tankarena.checks import MAX_SEED, check_keywords, flag, whole_number
 from tankarena.envs.episodes import MAX_BATTLES, Episodes
 from tankarena.envs.observations.choice import ObservationChoice
 from tankarena.envs.options import Options, set_up
@@ -60,10 +60,7 @@ class Contest:
     def __init__(
         self, scenario: str | Scenario, episodes: int, seed: int, options: ContestOptions
     ) -> None:
-        for name in options:
-            if name not in ContestOptions.__annotations__:
-                known = [*ContestOptions.__annotations__, "episodes", "seed"]
-                raise TypeError(unknown("option", name, known))
+        check_keywords(options, [*ContestOptions.__annotations__, "episodes", "seed"])
         self.episodes = whole_number("episodes", episodes, 1, MAX_MATCHES)
         self.seed = whole_number("seed", seed, 0, MAX_SEED)
         self._settle_running(options)

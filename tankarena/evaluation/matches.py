@@ -37,6 +37,7 @@ class Match(NamedTuple):
     damage: int
     opponent_damage: int
     ticks: int
+    trace: str
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -132,10 +133,20 @@ class Batch:
             *best_of_each("points"),
             *best_of_each("team_damage"),
             battles["tick"][ended],
+            battles["trace"][ended],
         )
         names, side = (self.pairing.agent.name, self.pairing.opponent.name), "+".join(self.side)
         rows = zip(*(column.tolist() for column in columns), strict=True)
-        return [
-            Match(*names, episode, seed, side, f"{map_id:016x}", RESULTS[result], *figures)
-            for episode, seed, map_id, result, *figures in rows
-        ]
+        matches = []
+        for episode, seed, map_id, result, *figures, trace in rows:
+            facts = (
+                episode,
+                seed,
+                side,
+                f"{map_id:016x}",
+                RESULTS[result],
+                *figures,
+                f"{trace:016x}",
+            )
+            matches.append(Match._make((*names, *facts)))
+        return matches

@@ -1,10 +1,10 @@
 """Finds the replay of any match of a result: among those kept, or by playing it again."""
 
+import hashlib
 import itertools
-import os
+import json
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from tankarena.agents.network import Network
 from tankarena.envs.options import Options
 from tankarena.envs.scenarios import Scenario
 from tankarena.evaluation.matches import Batch, Ended, Match, Pairing
+from tankarena.files import checked_folder
 from tankarena.replay import Replay, ReplayError
 from tankarena.replay.file import SUFFIX
 
@@ -28,12 +29,10 @@ class Rematches:
     """
 
     def __init__(self, scenario: Scenario, controls: Options, keep: object) -> None:
-        if not isinstance(keep, bool | str | os.PathLike) or keep == "":
-            raise ValueError(f"replays must be True, False or a folder, not {keep!r:.60}.")
         self.recorded, self._game = keep is not False, (scenario, controls)
-        self._folder = None if isinstance(keep, bool) else Path(keep).absolute()
+        self._folder = None if isinstance(keep, bool) else checked_folder(keep)
         self._pairings: dict[tuple[str, str], Pairing] = {}
-        self._kept: dict[tuple[str, str, int], Replay | Path] = {}
+        self._kept: dict[Match, Replay] = {}
 
     def expect(self, pairings: Iterable[Pairing]) -> None:
         """Note who is about to play."""
@@ -44,21 +43,27 @@ class Rematches:
     def keep(self, ended: Ended) -> None:
         """Hold or save the replays, if there are any."""
         for match, replay in zip(ended.matches, ended.replays, strict=self.recorded):
-            self._kept[match.key] = replay
             if self._folder:
-                names = re.sub(
-                    r"[^\w@-]+", "_", f"{match.agent:.40}-v-{match.opponent:.40}", flags=re.A
-                )
-                path = self._folder / f"{names}-{match.episode:06}-{replay.id}{SUFFIX}"
-                replay.save(path)
-                self._kept[match.key] = path
+                replay.save(self._folder / self._file_name(match))
+            else:
+                self._kept[match] = replay
+
+    def _file_name(self, match: Match) -> str:
+        """A resumed tournament finds its earlier replays by this, and no other battle's has it."""
+        names = re.sub(
+            r"[^\w@-]+", "_", f"{match.agent:.40}-v-{match.opponent:.40}", flags=re.ASCII
+        )
+        facts = json.dumps([self._game[0].game.model_dump(), *map(str, match)])
+        return (
+            f"{names}-{match.episode:06}-{hashlib.sha256(facts.encode()).hexdigest():.16}{SUFFIX}"
+        )
 
     def find(self, matches: list[Match]) -> list[Replay]:
         """Return each match's replay."""
-        kept = {match: self._kept[match.key] for match in matches if match.key in self._kept}
-        found = {
-            m: Replay.load(each) if isinstance(each, Path) else each for m, each in kept.items()
-        }
+        found = {match: self._kept[match] for match in matches if match in self._kept}
+        for match in matches:
+            if self._folder and (path := self._folder / self._file_name(match)).exists():
+                found[match] = Replay.load(path)
         missing = sorted({match for match in matches if match not in found}, key=_batch_of)
         for _, group in itertools.groupby(missing, _batch_of):
             while some := list(itertools.islice(group, _AT_ONCE)):

@@ -32,9 +32,10 @@ class Results:
 
     def replay(self, row: "int | pd.Series[Any]") -> Replay:
         """Return the replay of a row of `matches`, given as the row or as its index."""
-        if not isinstance(row, pd.Series):
-            row = self.matches.iloc[whole_number("row", row, 0, len(self.matches) - 1)]
-        return self.replays(row.to_frame().T)[0]
+        if isinstance(row, pd.Series):
+            return self.replays(row.to_frame().T)[0]
+        index = whole_number("row", row, 0, self.matches.index.max())
+        return self.replays(self.matches.loc[[index]])[0]
 
     def replays(self, rows: pd.DataFrame | None = None) -> list[Replay]:
         """Return the replays of some rows of `matches`, or of all."""

@@ -59,6 +59,11 @@ def bits_of(mask: Mask) -> int:
     return sum(1 << int(lane) for lane in np.flatnonzero(mask))
 
 
+def low_bytes(lanes: Ints) -> np.uint64:
+    """Pack the lowest byte of each of eight lanes into a word."""
+    return np.uint64(lanes.astype(np.uint8).view("<u8")[0])
+
+
 def any_of(mask: Mask) -> bool:
     """Tell whether any lane is true."""
     return bool(mask.any())
@@ -246,6 +251,13 @@ def pack_mask(builder: Any, mask: Any) -> Any:
 @compiles_to(bits_of, lambda mask: types.int64)
 def _bits_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return pack_mask(builder, values[0])
+
+
+@compiles_to(low_bytes, lambda lanes: types.uint64)
+def _low_bytes(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.bitcast(
+        builder.trunc(values[0], ir.VectorType(cgutils.int8_t, 8)), ir.IntType(64)
+    )
 
 
 @compiles_to(any_of, lambda mask: types.boolean)

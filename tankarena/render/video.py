@@ -18,6 +18,7 @@ from tankarena.sim.constants import TICKS_PER_SECOND
 MAX_FPS = 240
 
 _WRITERS = {".mp4": write_mp4, ".gif": write_gif}
+VIDEO_SUFFIXES = list(_WRITERS)
 
 
 def write_video(

@@ -19,7 +19,7 @@ from tankarena.sim.constants import (
     MAX_TANKS,
     NOBODY,
 )
-from tankarena.sim.state import EVENTS, Battle
+from tankarena.sim.state import EVENTS, Battle, Terms
 
 LONG_AGO = -1000  # stands for NEVER's negative, which would not pack well
 
@@ -56,7 +56,7 @@ Count = Annotated[int, Field(ge=0, le=_MOST)]
 
 
 class Constants(Model):
-    """What else is needed, and never changes in a battle. All but the last are from `Terms`."""
+    """What else is needed, and never changes in a battle."""
 
     duration: Annotated[int, Field(ge=1, le=_MOST)]
     quota: Count
@@ -67,6 +67,9 @@ class Constants(Model):
     sight_radius: Annotated[int, Field(ge=0, le=2 * FIELD)]
     ranked_by_damage: bool
     flag_count: Annotated[int, Field(ge=0, le=MAX_FLAGS)]
+
+
+TERMS_KEPT = [name for name in Constants.model_fields if name in Terms.annotations()]
 
 
 class Columns(NamedTuple):

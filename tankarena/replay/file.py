@@ -27,8 +27,6 @@ _MAX_HEADER_BYTES = 1 << 20
 _SEAL = b"tankarena replay "  # then the hash of all before it, in hex
 _HASH_LENGTH = 64
 
-Word = Annotated[int, Field(ge=0, le=MAX_SEED)]
-
 
 class Header(Model):
     """All of a replay but its arrays."""
@@ -36,8 +34,7 @@ class Header(Model):
     format: int
     game: Game
     map: dict[str, Any]
-    seed: Word
-    key: Word
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     slot: Annotated[int, Field(ge=0)]
     players: tuple[Annotated[str, Field(max_length=1000)], ...]
     cpu: tuple[bool, ...]

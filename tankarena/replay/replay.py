@@ -22,7 +22,7 @@ from tankarena.maps import Map
 from tankarena.render import Renderer
 from tankarena.replay import file
 from tankarena.replay.game import Game, Outcome, ReplayError
-from tankarena.replay.rerun import fingerprints, rerun
+from tankarena.replay.rerun import rerun
 from tankarena.replay.timeline import Timeline
 from tankarena.sim.constants import TICKS_PER_SECOND
 from tankarena.sim.describe import describe
@@ -40,24 +40,31 @@ class Replay:
 
     Attributes:
         seed: With it, `reset` begins this episode again.
-        key: The seed of the battle's own dice, which follows from `seed`.
         slot: Its place in the batch that played it.
         players: Who drove each seat, by the seat's name.
         cpu: For each seat, whether a bot did.
         actions: By tick and seat, in field directions, after any sticking.
-        source: The header and content of its file; or else the fingerprint of the env's last state.
+        trace: That of the env's battle, if it has just been recorded.
+        stored: The header and content of its file, if it was loaded.
     """
 
     game: Game
     map: Map
     seed: int
-    key: int
     slot: int
     players: dict[str, str]
     cpu: tuple[bool, ...]
     actions: NDArray[np.uint8]
     outcome: Outcome
-    source: tuple[file.Header, bytes] | int
+    trace: int | None = None
+    stored: tuple[file.Header, bytes] | None = None
+
+    def __post_init__(self) -> None:
+        self.actions.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -67,16 +74,15 @@ class Replay:
         with _as_replay_error(f"Cannot load {path}"):
             header, actions = file.unpack(content)
             field = Map.from_dict(header.map)
-        actions.flags.writeable = False
         seats = (seat.name for seat in header.game.lineup.seats)
         players = dict(zip(seats, header.players, strict=True))
-        facts = header.seed, header.key, header.slot, players, header.cpu
-        return cls(header.game, field, *facts, actions, header.outcome, (header, content))
+        facts = header.seed, header.slot, players, header.cpu
+        return cls(header.game, field, *facts, actions, header.outcome, stored=(header, content))
 
     def save(self, path: FilePath) -> None:
-        """Write a file, with every state and event, in place of any that is there."""
-        with atomic_path(path) as draft:
-            draft.write_bytes(self._packed() if isinstance(self.source, int) else self.source[1])
+        """Write a .replay file, with every state and event, in place of any that is there."""
+        with atomic_path(path, file.SUFFIX) as draft:
+            draft.write_bytes(self.stored[1] if self.stored else self._packed())
 
     @property
     def scenario(self) -> str:
@@ -107,8 +113,8 @@ class Replay:
 
     @functools.cached_property
     def id(self) -> str:
-        """A hash of the battle: its rules, map, dice and actions."""
-        facts = json.dumps([self.game.model_dump(), self.map.id, self.key], sort_keys=True)
+        """A hash of the battle: its rules, map, seed and actions."""
+        facts = json.dumps([self.game.model_dump(), self.map.id, self.seed], sort_keys=True)
         return hashlib.sha256(facts.encode() + self.actions.tobytes()).hexdigest()[:16]
 
     @property
@@ -119,7 +125,7 @@ class Replay:
     def verify(self) -> None:
         """Play the actions again, and raise a `ReplayError` unless every state is the same."""
         with _as_replay_error("The replay does not verify"):
-            again, _ = rerun(self.game, self.map, self.key, self.actions)
+            again, _ = rerun(self.game, self.map, self.seed, self.actions)
             if difference := _first_difference(self.timeline, again):
                 raise ValueError(f"Played again, it differs in {difference}.")
 
@@ -134,8 +140,11 @@ class Replay:
         return (Moment(self, tick).describe() for tick in range(self.ticks + 1))
 
     def save_stream(self, path: FilePath) -> None:
-        """Write the state stream, as JSON Lines, in place of any file that is there."""
-        with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as lines:
+        """Write the state stream, as a .jsonl file, in place of any file that is there."""
+        with (
+            atomic_path(path, ".jsonl") as draft,
+            draft.open("w", encoding="utf-8", newline="\n") as lines,
+        ):
             lines.writelines(stream.encode(self.map.to_dict(), self.states()))
 
     def video(self, **options: Any) -> "Video":
@@ -152,7 +161,7 @@ class Replay:
         timeline = self.timeline
         header = file.Header(
             format=file.FORMAT, game=self.game, map=self.map.to_dict(), seed=self.seed,
-            key=self.key, slot=self.slot, players=tuple(self.players.values()), cpu=self.cpu,
+            slot=self.slot, players=tuple(self.players.values()), cpu=self.cpu,
             ticks=self.ticks, outcome=self.outcome, constants=timeline.constants,
             columns=file.column_counts(self.game, timeline.constants),
         )  # fmt: skip
@@ -190,7 +199,7 @@ class Moment:
         """Verify the replay, and return an array of the one `Battle` that was in the env."""
         replay = self.replay
         replay.verify()
-        return rerun(replay.game, replay.map, replay.key, replay.actions[: self.tick])[1]
+        return rerun(replay.game, replay.map, replay.seed, replay.actions[: self.tick])[1]
 
     def _repr_png_(self) -> bytes:
         return png_bytes(self.picture())
@@ -207,7 +216,8 @@ def each_replay(given: Replays) -> Iterator[Replay]:
         if isinstance(item, Replay):
             yield item
         elif not isinstance(item, str | os.PathLike):
-            raise ValueError(f"Expected a Replay, a file or a folder, not {item!r:.60}.")
+            hint = "Give its replays." if hasattr(item, "replays") else "Give a file or a folder."
+            raise ValueError(f"Expected a Replay, not a {type(item).__name__}. {hint}")
         else:
             yield from map(Replay.load, files_of(Path(item)))
 
@@ -233,12 +243,12 @@ def _as_replay_error(failure: str) -> Iterator[None]:
 
 @functools.lru_cache(4)  # a timeline is some hundred times the size of its replay
 def _timeline_of(replay: Replay) -> Timeline:
-    if not isinstance(replay.source, int):
-        header, content = replay.source
+    if replay.stored:
+        header, content = replay.stored
         with _as_replay_error(f"{replay!r} is unsound"):
             return file.unpack_timeline(content, header, replay.map.id)
-    timeline, battles = rerun(replay.game, replay.map, replay.key, replay.actions)
-    if fingerprints(battles) != [replay.source]:
+    timeline, battles = rerun(replay.game, replay.map, replay.seed, replay.actions)
+    if battles["trace"].item() != replay.trace or timeline.outcome_at(-1) != replay.outcome:
         raise ReplayError("The env's battle did not follow from the recorded actions alone.")
     return timeline
 

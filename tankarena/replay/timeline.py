@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tankarena.art.images import enlarged
 from tankarena.jit import copied, typed
 from tankarena.maps.terrain import STOPS_SHELLS, Grid
-from tankarena.replay.columns import Columns, Constants, columns_for
+from tankarena.replay.columns import TERMS_KEPT, Columns, Constants, columns_for
 from tankarena.replay.game import Game, Outcome
 from tankarena.sim.constants import MAX_SHELLS, MAX_TANKS, OBJECTIVES
 from tankarena.sim.state import NO_TEAM, Battle
@@ -75,8 +75,9 @@ class Timeline:
         """A battle with all that stays the same."""
         battles, lineup = Battle.zeros(1), self.game.lineup
         battle = typed(battles, Battle)[0]
-        for name, value in self.constants:
-            setattr(battle.sites if name == "flag_count" else battle.terms, name, value)
+        for name in TERMS_KEPT:
+            setattr(battle.terms, name, getattr(self.constants, name))
+        battle.sites.flag_count = self.constants.flag_count
         battle.terms.objective = OBJECTIVES.index(self.game.objective)
         battle.terms.tank_count, battle.terms.free_for_all = len(lineup.seats), lineup.free_for_all
         teams = [seat.team for seat in lineup.seats] + [NO_TEAM] * (MAX_TANKS - len(lineup.seats))

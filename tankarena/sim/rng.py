@@ -15,7 +15,12 @@ class Rng(Record):
 def next_word(rng: Rng) -> np.uint64:
     """Draw 64 random bits."""
     rng.state += np.uint64(0x9E3779B97F4A7C15)
-    word = rng.state
+    return mixed(rng.state)
+
+
+@inline
+def mixed(word: np.uint64) -> np.uint64:
+    """Stir a word, so that each of its bits sways all the others."""
     word = (word ^ word >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     word = (word ^ word >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return word ^ word >> np.uint64(31)

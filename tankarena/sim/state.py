@@ -242,6 +242,7 @@ class Battle(Record):
     """Everything about one battle, so that a copy of it is a snapshot."""
 
     rng: Rng
+    trace: np.uint64  # a hash of its key and all orders so far, which no rule reads
     tick: int  # how many have been played
     over: bool
     terms: Terms

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tankarena.jit import Ints, clear, copy_record, each, inline, kernel, maximum, where
+from tankarena.jit import Ints, clear, copy_record, each, inline, kernel, low_bytes, maximum, where
 from tankarena.sim.bonuses import (
     pick_up_bonuses,
     prolong_flights,
@@ -16,6 +16,7 @@ from tankarena.sim.flags import plant_flags, play_flags
 from tankarena.sim.movement import move_tanks
 from tankarena.sim.objectives import judge
 from tankarena.sim.respawn import deal_starting_points, respawn_tanks
+from tankarena.sim.rng import mixed
 from tankarena.sim.shells import fire_guns, fly_shells
 from tankarena.sim.state import Arena, Battle, Tanks
 from tankarena.sim.survey import survey
@@ -28,7 +29,7 @@ def begin(battle: Battle, opening: Battle, arena: Arena, key: np.uint64) -> None
     copy_record(battle, opening)
     copy_record(battle.terrain, arena.terrain)
     copy_record(battle.sites, arena.sites)
-    battle.rng.state = key
+    battle.rng.state = battle.trace = key
     for team in each(battle.terms.base_count):
         battle.bases[team].x, battle.bases[team].y = arena.bases[team, 0], arena.bases[team, 1]
     plant_flags(battle)
@@ -43,7 +44,7 @@ def tick(battle: Battle, actions: Ints) -> None:
     """Play one tick, given every tank's action. Within a stage everything happens at once."""
     clear(battle.events)
     battle.tanks.hit_by *= 0
-    _take_orders(battle.tanks, actions)
+    _take_orders(battle, actions)
     use_bonuses(battle)
     move_tanks(battle)
     fire_guns(battle)
@@ -63,8 +64,10 @@ def tick(battle: Battle, actions: Ints) -> None:
 
 
 @inline
-def _take_orders(tanks: Tanks, actions: Ints) -> None:
+def _take_orders(battle: Battle, actions: Ints) -> None:
+    tanks = battle.tanks
     orders = where(tanks.alive, actions, 0)
+    battle.trace = mixed(battle.trace ^ low_bytes(orders))
     tanks.trigger = where(orders >= MOVES * USE, USE, where(orders >= MOVES * FIRE, FIRE, HOLD))
     tanks.move = orders - MOVES * tanks.trigger
 

@@ -47,6 +47,12 @@ def test_limits_and_the_frame_rate_count_steps():
     )
 
 
+def test_a_battle_that_ends_inside_the_last_step_is_truncated_too():
+    env = tankarena.BatchEnv("Duel", frame_skip=10, max_episode_steps=2, rules={"duration": 1})
+    env.reset()
+    assert endings(env, 2) == [[(2, "terminatedtruncated")]]
+
+
 def test_actions_stick_at_the_given_rate_and_each_seat_has_its_own_luck():
     def go_right(obs):
         return np.full(len(obs), 2)

@@ -84,7 +84,7 @@ def add(array, index, amount):
             "tanks.lives at tick 40",
         ),
         (lambda header, arrays, at: arrays["actions"].fill(0), "at tick 1"),
-        (lambda header, arrays, at: header.update(key=1), "differs"),
+        (lambda header, arrays, at: header.update(seed=1), "differs"),
         (lambda header, arrays, at: add(arrays["fallen_at"], (0, 0), 1), "pieces that fell"),
         (lambda header, arrays, at: header["game"]["rules"].update(reload=-1), "reload"),
     ],

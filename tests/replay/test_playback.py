@@ -112,7 +112,7 @@ def test_a_whole_teams_match_is_under_100_kb(agent, tmp_path):
 
 def test_the_stored_file_of_format_1_opens_whole():
     replay = Replay.load(Path(__file__).with_name("format-1.replay"))
-    assert (replay.map.name, replay.ticks, replay.id) == ("open-4", 450, "0de06e7d642456f3")
+    assert (replay.map.name, replay.ticks, replay.id) == ("open-4", 450, "5e063f0eba738bf1")
     assert replay.at(-1).describe()["teams"][0]["points"] == replay.points["red"]
     assert replay.at(-1).picture().std() > 20
     replay.verify()  # a failure here calls for a new `rules.VERSION`
@@ -122,7 +122,7 @@ def test_a_battle_that_was_tampered_with_gives_no_replay(tmp_path):
     env = tankarena.BatchEnv("Duel")
     with env.record() as recording:
         env.reset()
-        env._episodes.battles()["tanks"]["armor"][0, 0] = 1
+        env._episodes.battles()["tanks"]["points"][0, 0] = 1
         env.step([[0, 0]])
     with pytest.raises(ReplayError, match="did not follow"):
         recording.replays[0].save(tmp_path / "a.replay")

@@ -138,16 +138,46 @@ def test_an_episode_with_an_unknown_past_is_not_recorded_and_says_so():
     assert [replay.ticks for replay in recording.replays] == [30]
 
 
-def test_a_failing_filter_loses_no_other_replay():
-    def where(replay):
-        return 1 / (replay.slot - 1)
+def test_a_branch_that_was_left_and_taken_up_again_is_not_recorded_as_another():
+    env = tankarena.BatchEnv("Duel", opponent="idle")
+    recording = env.record()
+    env.reset(seed=0)
+    root, branches = env.snapshot(), []
+    for actions in ([0, 0, 10], [0, 0, 0]):  # the same state, by two ways
+        env.restore(root)
+        for action in (*actions, 0):
+            env.step([[action]])
+        branches.append(env.snapshot())
+    env.restore(branches[0])
+    with pytest.warns(UserWarning, match="not recorded"):
+        recording.close()
+    assert recording.replays == []
 
-    env = tankarena.BatchEnv("Duel", 4, **SHORT)
-    recording = env.record(where=where)
+
+def test_restoring_a_moment_keeps_the_episode_that_it_replaces():
+    replay = tankarena.play("Duel", seed=0, **SHORT)
+    env = tankarena.BatchEnv(replay)
+    with env.record() as recording:
+        env.reset(seed=5)
+        for _ in range(2):
+            step(env, 7)
+            env.restore(replay.at(10))
+    assert [(each.seed, each.ticks) for each in recording.replays] == [(5, 7), (0, 17), (0, 10)]
+
+
+def test_a_failure_is_raised_before_the_next_step_and_loses_no_other_replay(tmp_path):
+    env = tankarena.BatchEnv("Duel", 4, autoreset_mode="same_step", **SHORT)
+    recording = env.record(tmp_path / "kept", where=lambda replay: 1 / (replay.slot - 1))
+    (tmp_path / "kept").rmdir()
     env.reset()
-    with pytest.raises(ZeroDivisionError):
-        step(env, 30)
+    step(env, 30)
+    before = env.snapshot()
+    with pytest.raises(FileNotFoundError):
+        step(env, 1)
+    assert env.snapshot() == before
+    (tmp_path / "kept").mkdir()
     recording.close()
+    assert len(recording.paths) == 3
     assert [replay.slot for replay in recording.replays] == [0, 2, 3]
 
 
@@ -204,7 +234,7 @@ def test_an_agent_with_its_own_dice_needs_its_replays_kept(keep, tmp_path):
 
     dicer.__name__ = "../<b>"
     with pytest.raises(ReplayError, match="went otherwise"):
-        tankarena.evaluate(dicer, "Duel", episodes=6).replays()
+        tankarena.evaluate(dicer, "Duel", "idle", episodes=2, **SHORT).replay(0)
     with ThreadPoolExecutor(1) as executor:
         replays = keep == "memory" or tmp_path / "kept"
         result = tankarena.evaluate(dicer, "Duel", episodes=6, replays=replays, executor=executor)
@@ -213,3 +243,10 @@ def test_an_agent_with_its_own_dice_needs_its_replays_kept(keep, tmp_path):
     assert len(list(tmp_path.glob("kept/*.replay"))) == 6 * (keep == "folder")
     with pytest.raises(ValueError, match="not as this result has it"):
         result.replays(result.matches.assign(ticks=1))
+
+
+def test_a_resumed_tournament_finds_the_replays_that_it_saved(tmp_path):
+    agents = {"dicer": lambda obs: np.random.default_rng().integers(15, size=len(obs)), "b": "idle"}
+    options = {"episodes": 2, "output": tmp_path / "a.csv", "replays": tmp_path / "kept", **SHORT}
+    first, resumed = (tankarena.tournament(agents, "Duel", **options) for _ in range(2))
+    assert resumed.replay(1).id == first.replay(1).id

@@ -1,11 +1,9 @@
 """examples/ppo.py, on runs of a few seconds."""
 
 import argparse
-import importlib.util
 import itertools
 import sys
 import types
-from pathlib import Path
 
 import av
 import numpy as np
@@ -13,12 +11,11 @@ import pandas as pd
 import pytest
 
 import tankarena
+from tests.integrations.helpers import example
 
 torch = pytest.importorskip("torch", reason='needs the train extra: pip install ".[train]"')
 
-SPEC = importlib.util.spec_from_file_location("ppo", Path(__file__).parents[1] / "examples/ppo.py")
-ppo = sys.modules["ppo"] = importlib.util.module_from_spec(SPEC)
-SPEC.loader.exec_module(ppo)
+ppo = example("ppo")
 torch.set_num_threads(1)  # other tests run beside these
 
 

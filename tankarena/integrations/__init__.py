@@ -1,0 +1,1 @@
+"""Adapters for trainers that do not take a Gymnasium or PettingZoo env as it is."""
