@@ -1,21 +1,22 @@
 PYTHON ?= python3
 TORCH ?= torch
 BIN := .venv/bin
+EXTRAS := dev,dask,notebooks,sb3,torchrl,train
+STRICT := --no-skips --ignore tests/integrations/test_rllib.py
 
-.PHONY: demo test test-all extras lint bench baselines pictures notebooks
+.PHONY: demo test test-all lint bench baselines pictures notebooks
 
 demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
 	$(BIN)/tankarena run Teams --red veteran --map islands-1 --seed 0 --video demo.mp4
 
-test: .venv/.installed-dev  ## the quick tests
+test: .venv/.installed-dev  ## the quick tests; one whose extra is missing is skipped
 	$(BIN)/pytest -n 2
 
-test-all: extras test  ## also the cold-start, install, cluster and learning tests, the notebooks, and the quick ones with bounds checks on
-	$(BIN)/pytest -n 2 -m slow
+test-all: .venv/.installed-extras .venv-rllib/.installed  ## every test and notebook, with no skips
+	PYTEST_ADDOPTS="$(STRICT)" $(MAKE) test
+	$(BIN)/pytest -n 2 -m slow $(STRICT)
 	$(BIN)/pytest -n 2 --nbmake notebooks
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2
-
-extras: .venv/.installed-extras  ## all that a test can need, torch included
+	NUMBA_BOUNDSCHECK=1 .venv-rllib/bin/pytest -n 2 --no-skips
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -33,7 +34,7 @@ baselines: .venv/.installed  ## the tables of docs/baselines.md
 pictures: .venv/.installed  ## every picture in the docs
 	$(BIN)/python docs/make_pictures.py
 
-notebooks: extras  ## run them, and save their outputs
+notebooks: .venv/.installed-extras  ## run them, and save their outputs
 	$(BIN)/jupyter execute --inplace notebooks/*.ipynb
 
 .venv/.installed: pyproject.toml
@@ -45,6 +46,13 @@ notebooks: extras  ## run them, and save their outputs
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
 
+# Gymnasium's RecordVideo needs moviepy.
 .venv/.installed-extras: .venv/.installed-dev
-	$(BIN)/pip install --quiet --editable ".[dask,notebooks,train]" "$(TORCH)" moviepy
+	$(BIN)/pip install --quiet --editable ".[$(EXTRAS)]" "$(TORCH)" moviepy
+	touch $@
+
+# RLlib pins Gymnasium at the oldest that we support, so this tests that too.
+.venv-rllib/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv-rllib
+	.venv-rllib/bin/pip install --quiet --editable ".[$(EXTRAS),rllib]" "$(TORCH)" moviepy gymnasium==1.2.2
 	touch $@

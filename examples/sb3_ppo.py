@@ -6,7 +6,7 @@ import tankarena
 from tankarena.integrations.sb3 import TankVecEnv
 
 
-def main(steps: int = 6_000_000, episodes: int = 1000) -> tankarena.Evaluation:
+def main(steps: int = 3_000_000, episodes: int = 1000) -> tankarena.Evaluation:
     """Learn Targets, and score the model on the test maps."""
     env = TankVecEnv("Targets", battles=256, stagger=True)
     model = PPO("MlpPolicy", env, n_steps=64, batch_size=2048, seed=0, verbose=1)

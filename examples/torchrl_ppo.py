@@ -87,8 +87,10 @@ def train(env, group: tuple, critic: TensorDictModule, batches: int, frames: int
 if __name__ == "__main__":
     torch.manual_seed(0)
     if sys.argv[1:] == ["team"]:
-        train(*team(), batches=60, frames=1500)
+        returns = train(*team(), batches=60, frames=1500)
     elif sys.argv[1:] == ["single"]:
-        train(*single(), batches=200, frames=256 * 32)
+        returns = train(*single(), batches=100, frames=256 * 32)
     else:
         sys.exit(__doc__)
+    first, last = (sum(some) / 10 for some in (returns[:10], returns[-10:]))
+    print(f"Over the first ten of those it was {first:+.2f}, and over the last ten {last:+.2f}.")

@@ -10,15 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tankarena.envs.dice import SAMPLING, rolls
 from tankarena.envs.turn import Turn
 
 
 class ModelPolicy:
-    """Takes each tank's most likely action, as that library's own evaluation does."""
+    """Samples as in training, by the episode's dice. The likeliest action often gets stuck."""
 
     def __init__(self, model: Any) -> None:
-        self._model = model
+        self._model, self._policy = model, getattr(model, "policy", model)
         self._is_maskable = "action_masks" in inspect.signature(model.predict).parameters
+        if hasattr(self._policy, "lstm_actor"):
+            raise ValueError("A recurrent model needs a callable of your own, to carry its state.")
         self._normalizer: Any = getattr(model, "get_vec_normalize_env", lambda: None)()
         last = getattr(model, "_last_obs", None)  # saved with it, and the only sign of its training
         if (
@@ -44,11 +47,18 @@ class ModelPolicy:
             rows = self._stacked(rows, turn, wanted)
             if wanted == self._normalized_shape():
                 rows = self._normalizer.normalize_obs(rows)
+        return self._choose(rows, turn)
+
+    def _choose(self, rows: NDArray[Any], turn: Turn) -> Any:
+        policy = self._policy
+        if not hasattr(policy, "get_distribution"):  # as in DQN
+            return self._model.predict(rows, deterministic=True)[0]
+        policy.set_training_mode(False)
         masks = {"action_masks": turn.masks()} if self._is_maskable else {}
-        actions, memory = self._model.predict(rows, deterministic=True, **masks)
-        if memory is not None:
-            raise ValueError("A recurrent model needs a callable of your own, to carry its state.")
-        return actions
+        chances = policy.get_distribution(policy.obs_to_tensor(rows)[0], **masks).distribution.probs
+        bounds = chances.detach().cpu().numpy().cumsum(axis=1, dtype=np.float64)
+        luck = rolls(turn.slots, turn.indices, turn.seats, SAMPLING)
+        return (bounds / bounds[:, -1:] <= luck[:, None]).sum(axis=1)
 
     def _normalized_shape(self) -> tuple[int, ...] | None:
         normalizer = self._normalizer

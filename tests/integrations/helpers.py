@@ -1,4 +1,5 @@
 import importlib.util
+import re
 import sys
 from pathlib import Path
 
@@ -29,3 +30,12 @@ def transitions(seed, actions, **options):
         rows.append((before, np.float32(reward), after, terminated, truncated))
         before = env.reset()[0] if terminated or truncated else after
     return [np.array(column) for column in zip(*rows, strict=True)]
+
+
+def run_documented(heading):
+    """Run the Python under a heading of docs/integrations.md, and return its variables."""
+    page = (Path(__file__).parents[2] / "docs/integrations.md").read_text("utf-8")
+    section, names = page.split(f"\n## {heading}\n")[1].split("\n## ")[0], {}
+    for block in re.findall(r"^```python\n(.*?)^```", section, re.M | re.S):
+        exec(block, names)
+    return names

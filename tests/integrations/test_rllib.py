@@ -1,10 +1,11 @@
 """RLlib's env runners, in this process. Ray itself is never started: see `conftest.py`."""
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
 import tankarena
-from tests.integrations.helpers import BRIEF, LIMIT, example, transitions
+from tests.integrations.helpers import BRIEF, LIMIT, example, run_documented, transitions
 
 ray = pytest.importorskip("ray", reason='needs the rllib extra: pip install ".[rllib]"')
 
@@ -73,7 +74,18 @@ def test_the_multi_agent_runner_gets_pettingzoos_transitions(options):
     )
 
 
-def test_its_default_model_takes_pixels():
-    config = configs.single(observation="pixels").env_runners(num_envs_per_env_runner=2)
+def test_its_default_model_takes_pixels_as_floats():
+    def make(config):
+        env = gym.make_vec("tankarena/Duel-v0", config["num_envs"], observation="pixels")
+        return gym.wrappers.vector.DtypeObservation(env, np.float32)
+
+    config = configs.single().environment(make).env_runners(num_envs_per_env_runner=2)
     episodes = SingleAgentEnvRunner(config=config).sample(num_timesteps=4)
     assert sum(map(len, episodes)) == 4
+
+
+def test_the_documented_code_runs():
+    names = run_documented("RLlib")
+    assert (
+        sum(map(len, SingleAgentEnvRunner(config=names["config"]).sample(num_timesteps=256))) == 256
+    )

@@ -1,12 +1,10 @@
-import functools
-
 import gymnasium as gym
 import numpy as np
 import pytest
 
 import tankarena
 from tests.envs.helpers import random_actions
-from tests.integrations.helpers import BRIEF, LIMIT, example
+from tests.integrations.helpers import BRIEF, LIMIT, example, run_documented
 
 pytest.importorskip("sb3_contrib", reason='needs the sb3 extra: pip install ".[sb3]"')
 
@@ -81,20 +79,6 @@ def test_with_all_seats_each_is_an_env_that_equals_pettingzoos_agent():
     assert [info["episode"]["l"] for info in infos] == [30] * 15
 
 
-def play_in_its_own_env(model, steps):
-    """Play seed 0 under the model's training wrappers."""
-    env = model.get_env()
-    env.seed(0)
-    observations = env.reset()
-    for _ in range(steps):
-        masks = (
-            {"action_masks": np.stack(env.env_method("action_masks"))}
-            if isinstance(model, MaskablePPO)
-            else {}
-        )
-        observations, *_ = env.step(model.predict(observations, deterministic=True, **masks)[0])
-
-
 GRID = {"observation": {"kind": "grid", "size": 40}}
 SETUPS = {
     "mlp": (PPO, "MlpPolicy", {}, lambda env: env),
@@ -122,22 +106,32 @@ def test_in_a_seat_a_trained_model_is_shown_what_its_own_env_would_show(name):
     assert len(model.ep_info_buffer) == 2
     if normalizer := model.get_vec_normalize_env():
         normalizer.training = False
-    predict, calls = model.predict, []
+    distribution, shown = model.policy.get_distribution, []
 
-    @functools.wraps(predict)
-    def noted(observations, **keywords):
-        """Note the first row. Act by the clock, so that the tank moves and fires."""
-        calls.append(
-            (observations[0].tobytes(), keywords.get("action_masks", np.ones((1, 15)))[0, 5])
-        )
-        return (predict(observations, **keywords)[0] + len(calls) % 60 // 4) % 15, None
+    def noted(observations, action_masks=None):
+        shown.append((observations[0].numpy().copy(), action_masks))
+        return distribution(observations, *[action_masks] * (kind is MaskablePPO))
 
-    model.predict = noted
-    play_in_its_own_env(model, 60)
+    model.policy.get_distribution = noted
     del options["opponent"]
-    tankarena.play("Duel", model, "idle", seed=0, **options)
-    assert len(set(calls)) > 20
-    assert calls[60:] == calls[:60]
+    replay, env = tankarena.play("Duel", model, "idle", seed=0, **options), model.get_env()
+    env.seed(0)
+    observations = env.reset()
+    for (seen, masks), action in zip(shown, replay.actions[:, 0], strict=True):
+        assert (seen == observations[0]).all()
+        if kind is MaskablePPO:
+            assert (masks[0] == env.action_masks()[0]).all()
+            assert masks[0, action]
+        observations, *_ = env.step(np.array([action, 0]))
+
+
+def test_a_model_samples_its_actions_by_the_episodes_seed():
+    model = PPO("MlpPolicy", TankVecEnv("Duel", 2), **SMALL)
+    model.policy.action_net.weight.data[:] = 0
+    model.policy.action_net.bias.data[:] = torch.tensor([0, 0, 1, 0, 3] + [0] * 10).log().clamp(-99)
+    first, again = (tankarena.play("Duel", model, "idle", seed=1) for _ in range(2))
+    assert first.id == again.id
+    assert np.bincount(first.actions[:, 0]) / 900 == pytest.approx([0, 0, 0.25, 0, 0.75], abs=0.05)
 
 
 def test_a_model_is_scored_and_joins_a_pool(tmp_path):
@@ -205,3 +199,8 @@ def test_it_renders_and_refuses_what_it_cannot_do():
 
 def test_the_example_runs():
     assert len(example("sb3_ppo").main(steps=1, episodes=4).matches) == 4
+
+
+def test_the_documented_code_runs():
+    names = run_documented("Stable-Baselines3")
+    assert names["result"].matches.shape[0] == 20

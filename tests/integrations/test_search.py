@@ -5,7 +5,7 @@ import pytest
 
 import tankarena
 from tests.envs.helpers import random_actions
-from tests.integrations.helpers import example
+from tests.integrations.helpers import example, run_documented
 
 
 def futures(saved, seed, ticks, **options):
@@ -46,3 +46,8 @@ def test_a_moment_branches_and_a_whole_batch_does_not():
 
 def test_the_look_ahead_agent_beats_hunter():
     assert sum(example("search").main(matches=3)) > 0
+
+
+def test_the_documented_code_runs():
+    names = run_documented("Search")
+    assert names["obs"].shape == (320, 1, 182)

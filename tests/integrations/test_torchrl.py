@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import tankarena
-from tests.integrations.helpers import BRIEF, LIMIT, example, transitions
+from tests.integrations.helpers import BRIEF, LIMIT, example, run_documented, transitions
 
 pytest.importorskip("torchrl", reason='needs the torchrl extra: pip install ".[torchrl]"')
 
@@ -77,3 +77,8 @@ def test_the_example_runs(way, size, frames):
     returns = module.train(env, group, critic, batches=2, frames=frames)
     assert -1 <= returns[-1] <= 2
     assert not any(map(torch.equal, before, critic.parameters()))
+
+
+def test_the_documented_code_runs():
+    names = run_documented("TorchRL")
+    assert names["steps"]["red", "observation"].shape == (10, 3, 234)

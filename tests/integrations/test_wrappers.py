@@ -14,7 +14,7 @@ from pettingzoo.utils import wrappers as zoo
 
 import tankarena
 from tests.envs.helpers import random_actions
-from tests.integrations.helpers import BRIEF, LIMIT
+from tests.integrations.helpers import BRIEF, LIMIT, run_documented
 
 ID = "tankarena:tankarena/Duel-v0"
 OPTIONS = {"max_episode_steps": LIMIT, **BRIEF}
@@ -113,3 +113,8 @@ def test_pettingzoos_parallel_wrappers_pass_its_test(wrap):
     env = wrap(tankarena.parallel_env("Teams", rules={"duration": 1}))
     parallel_api_test(env, 40)
     assert env.unwrapped.describe()["duration"] == 15
+
+
+def test_the_documented_code_runs():
+    names = run_documented("Gymnasium and PettingZoo")
+    assert names["stacked"].reset()[0].shape == (4, 64, 64)
