@@ -1,6 +1,5 @@
 """A batch of slots, each playing one episode after another. Every interface reshapes this."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -21,14 +20,21 @@ from tankarena.envs.observations.observer import Observations, Observer
 from tankarena.envs.options import Setup, reset_option
 from tankarena.envs.plan import TRUNCATED, Plan, Report, Slot, set_seating, set_weights
 from tankarena.envs.rewards import Events, RewardFunction, call_reward_function
-from tankarena.envs.scenarios import Scenario, find_scenario
-from tankarena.envs.snapshot import Snapshot, branched, check_snapshot, take_snapshot
+from tankarena.envs.selection import checked_slots
+from tankarena.envs.snapshot import (
+    Snapshot,
+    branched,
+    check_snapshot,
+    rules_as_json,
+    snapshot_of_moment,
+    take_snapshot,
+)
 from tankarena.envs.tapes import Tapes
 from tankarena.envs.workers import MAX_THREADS, share_out
 from tankarena.jit import raw, typed
 from tankarena.maps import MapChoice, find_maps
 from tankarena.replay import Moment, Replay
-from tankarena.sim.constants import NEVER, OBJECTIVES
+from tankarena.sim.constants import NEVER
 from tankarena.sim.opening import prepare_opening
 from tankarena.sim.state import EVENTS
 
@@ -44,7 +50,7 @@ class Episodes:
         rules: All that settles how a battle is played, as JSON.
         reports: A `Report` for each battle and each of the caller's seats, as of the last call.
         endings: For each battle, RUNNING or the bits TERMINATED and TRUNCATED.
-        active: The slots that a step plays. The others rest; at first there are none.
+        active: The slots that a step plays. At first that is all of them.
         started: Whether there has been a reset or a restore.
     """
 
@@ -53,7 +59,7 @@ class Episodes:
         self.count = count = whole_number("num_envs", count, 1, MAX_BATTLES)
         self._threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._seats = setup.caller_seats
-        self.rules = _rules_as_json(setup.scenario)
+        self.rules = rules_as_json(setup.scenario)
 
         self._plans = Plan.zeros(1)
         self._plan = plan = typed(self._plans, Plan)[0]
@@ -101,7 +107,7 @@ class Episodes:
         """Make tapes for all slots or some, which will hand their replays to `sink`."""
         if self.tapes:
             raise ValueError("This env is being recorded already. Close that recording first.")
-        chosen = self._everyone if slots is None else self._checked_slots(slots)
+        chosen = checked_slots(slots, self.count)
         tapes = Tapes(self, chosen, self._plan.opening.terms.duration, sink)
         if self.started:
             tapes.join_in(self._moment)
@@ -122,20 +128,9 @@ class Episodes:
 
     def set_maps(self, maps: MapChoice, slots: ArrayLike | None) -> None:
         """Change the pool that all slots draw from, or some."""
-        chosen = self._everyone if slots is None else self._checked_slots(slots)
+        chosen = checked_slots(slots, self.count)
         self.atlas.assign(find_maps(maps), chosen)
         self._gather_memory()
-
-    def _checked_slots(self, slots: ArrayLike) -> NDArray[Any]:
-        array = np.asarray(slots)
-        if array.dtype == bool and array.shape == (self.count,):
-            return np.flatnonzero(array)
-        if array.ndim > 1 or array.dtype == bool:
-            raise ValueError(f"slots must be indices or {self.count} booleans, not {slots!r:.60}.")
-        indices = [whole_number("A slot", i, 0, self.count - 1) for i in array.ravel().tolist()]
-        if len(set(indices)) < len(indices):
-            raise ValueError("slots lists a slot twice. If it is meant as a mask, give booleans.")
-        return np.array(indices, np.int64)
 
     @property
     def step_limit(self) -> int | None:
@@ -293,7 +288,7 @@ class Episodes:
 
     def restore(self, given: Snapshot | Moment) -> None:
         """Go to a snapshot or a moment. A bot in a seat that had none starts with a blank mind."""
-        saved = self._snapshot_of(given, self.count) if isinstance(given, Moment) else given
+        saved = snapshot_of_moment(given, self.count) if isinstance(given, Moment) else given
         check_snapshot(saved, self.setup.scenario.env_id, self.rules, self.count)
         self._moment = given if isinstance(given, Moment) else None
         if self.tapes:
@@ -317,17 +312,9 @@ class Episodes:
     def branch(self, given: Snapshot | Moment, seed: int | None) -> None:
         """Put one battle in every slot, each with its own luck from here on."""
         seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
-        saved = self._snapshot_of(given, 1) if isinstance(given, Moment) else given
+        saved = snapshot_of_moment(given, 1) if isinstance(given, Moment) else given
         check_snapshot(saved, self.setup.scenario.env_id, self.rules, 1)
         self.restore(branched(saved, self.count, seed))
-
-    def _snapshot_of(self, moment: Moment, count: int) -> Snapshot:
-        """Put a replay's battle in every slot. Each has its own luck for all that is outside it."""
-        replay, slots = moment.replay, Slot.zeros(count)
-        raw(slots["battle"])[:] = raw(moment.battle())
-        slots["seed"], slots["cut_at"] = replay.seed, NEVER
-        slots["episodes"]["state"] = slots["battle"]["trace"] ^ np.arange(count, dtype=np.uint64)
-        return take_snapshot(replay.scenario, _rules_as_json(find_scenario(replay)), slots, {}, {})
 
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
@@ -347,11 +334,3 @@ class Episodes:
         self.cast = cast
         self.endings[:] = endings  # a limit lowered in mid-episode has not yet taken effect
         self._gather_memory()
-
-
-def _rules_as_json(scenario: Scenario) -> str:
-    """Write down all that settles how a battle is played, for snapshots to be matched by."""
-    lineup, rules = scenario.lineup, scenario.rules
-    classes = [dict(tank_class) for tank_class in lineup.classes(rules)]
-    game = {"objective": OBJECTIVES[scenario.objective], "team_sizes": lineup.team_sizes}
-    return json.dumps(game | dict(rules) | {"tanks": classes})

@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 from tankarena.agents import Mind
 from tankarena.envs.cast import Drawn
 from tankarena.envs.plan import Slot
+from tankarena.envs.scenarios import Scenario, find_scenario
 from tankarena.jit import Record, raw
+from tankarena.replay import Moment
+from tankarena.sim.constants import NEVER, OBJECTIVES
 
 FORMAT = 1
 
@@ -69,6 +72,23 @@ def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> No
         raise ValueError(f"The snapshot holds {saved.battles} battles, not {battles}. {hint}")
     if saved.checksum != _checksum(saved.slots, saved.minds):
         raise ValueError("The snapshot is damaged: its checksum does not match.")
+
+
+def rules_as_json(scenario: Scenario) -> str:
+    """Write down all that settles how a battle is played, for snapshots to be matched by."""
+    lineup, rules = scenario.lineup, scenario.rules
+    classes = [dict(tank_class) for tank_class in lineup.classes(rules)]
+    game = {"objective": OBJECTIVES[scenario.objective], "team_sizes": lineup.team_sizes}
+    return json.dumps(game | dict(rules) | {"tanks": classes})
+
+
+def snapshot_of_moment(moment: Moment, count: int) -> Snapshot:
+    """Put a replay's battle in `count` slots. Each has its own luck for all that is outside it."""
+    replay, slots = moment.replay, Slot.zeros(count)
+    raw(slots["battle"])[:] = raw(moment.battle())
+    slots["seed"], slots["cut_at"] = replay.seed, NEVER
+    slots["episodes"]["state"] = slots["battle"]["trace"] ^ np.arange(count, dtype=np.uint64)
+    return take_snapshot(replay.scenario, rules_as_json(find_scenario(replay)), slots, {}, {})
 
 
 def branched(saved: Snapshot, count: int, seed: int | None) -> Snapshot:
