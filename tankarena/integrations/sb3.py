@@ -19,6 +19,7 @@ from tankarena.envs.options import Options, reset_option, set_up
 from tankarena.envs.scenarios import ScenarioChoice
 from tankarena.envs.seats import NO_SEAT_LEFT
 
+_WAS_CUT = "TimeLimit.truncated"
 _OWN_OPTIONS = ("battles", "all_seats", "max_episode_steps", "threads", "stagger")
 
 
@@ -75,6 +76,8 @@ class TankVecEnv(VecEnv):  # type: ignore[misc]
         self._reset_options()
         self._returns[:], self._lengths[:] = 0, 0
         self.reset_infos = _by_env(info)
+        for each in self.reset_infos:
+            del each[_WAS_CUT]
         return _flat(observations)
 
     def step_async(self, actions: NDArray[Any]) -> None:
@@ -90,7 +93,7 @@ class TankVecEnv(VecEnv):  # type: ignore[misc]
         observations, rewards, terminated, truncated, info = self.batch.step(self._actions)
         self._returns += rewards
         self._lengths += 1
-        infos, ended = _by_env(info, **{"TimeLimit.truncated": False}), terminated | truncated
+        infos, ended = _by_env(info), terminated | truncated
         for battle in np.flatnonzero(ended).tolist():
             self._finish(battle, not terminated[battle], info, infos)
         return _flat(observations), rewards.ravel(), ended.repeat(self._shape[1]), infos
@@ -110,7 +113,7 @@ class TankVecEnv(VecEnv):  # type: ignore[misc]
                 "t": seconds,
             }
             infos[index] = last | {
-                "TimeLimit.truncated": was_cut,
+                _WAS_CUT: was_cut,
                 "terminal_observation": info["final_obs"][battle][seat],
                 "episode": episode,
                 "is_success": last["result"] == 1,
@@ -189,11 +192,11 @@ def _flat(by_battle_and_seat: NDArray[Any]) -> NDArray[Any]:
     return by_battle_and_seat.reshape(-1, *by_battle_and_seat.shape[2:])
 
 
-def _by_env(info: dict[str, Any], **constants: Any) -> list[dict[str, Any]]:
+def _by_env(info: dict[str, Any]) -> list[dict[str, Any]]:
     """Turn a batch's info into a dict for each env. Making these is much of a step's time."""
     alive, score, result = (info[key].ravel().tolist() for key in ("alive", "score", "result"))
     infos = [
-        {"alive": a, "score": s, "result": r, **constants}
+        {"alive": a, "score": s, "result": r, _WAS_CUT: False}
         for a, s, r in zip(alive, score, result, strict=True)
     ]
     for role in info.keys() - infos[0].keys():
