@@ -68,9 +68,10 @@ def advance(
 ) -> None:
     """Step the chosen slots, in ascending order. One whose episode has ended begins anew.
 
-    Features are written here, while a battle is in cache, unless `observations` is empty.
+    A step's events are summed over its ticks. Features are written here, while a battle is in
+    cache, unless `observations` is empty.
     """
-    plan = typed(plans, Plan)[0]
+    plan, earlier = typed(plans, Plan)[0], local(EventTable)
     # Observations that no cache could hold are drafted in the last slot's place, and sent on.
     drafting = observations.size >= TOO_LARGE_TO_CACHE
     for position in range(len(chosen)):
@@ -90,8 +91,13 @@ def advance(
             drivers = _Drivers(steered, typed(parts[index], Part), bots)
             tape = tapes[tape_rows[index] if plan.recording else 0]
             _play_tick(plan, slot, drivers, tape, upcoming)
-            if plan.frame_skip > 1:
-                _play_on(plan, slot, drivers, tape, upcoming)
+            for _ in each(plan.frame_skip - 1):  # here, as a kernel of its own is slow to compile
+                if not slot.battle.over:
+                    copy_record(earlier, slot.battle.events)
+                    _play_tick(plan, slot, drivers, tape, upcoming)
+                    _add(cells(slot.battle.events), cells(earlier))
+        if plan.recording:
+            prefetch(tapes[tape_rows[later]], upcoming.battle.tick * MAX_TANKS, 1)
         fetch(upcoming, 2)
         endings[index] = _report(plan, slot, typed(reports[index], Report))
         for bot in each(plan.bot_count):
@@ -165,19 +171,6 @@ def _play_tick(
         store_bytes(tape, battle.tick * MAX_TANKS, actions, 1)
     fetch(upcoming, 1)
     tick(battle, actions)
-
-
-@kernel
-def _play_on(
-    plan: Plan, slot: Slot, drivers: _Drivers, tape: NDArray[np.uint8], upcoming: Upcoming
-) -> None:
-    """Play a step's later ticks, and leave the sum of all its events. Bots decide anew in each."""
-    events, earlier = slot.battle.events, local(EventTable)
-    for _ in each(plan.frame_skip - 1):
-        if not slot.battle.over:
-            copy_record(earlier, events)
-            _play_tick(plan, slot, drivers, tape, upcoming)
-            _add(cells(events), cells(earlier))
 
 
 @inline
