@@ -18,7 +18,7 @@ PICTURES = Path(__file__).with_name("pictures")
 
 def battle() -> None:
     """Twelve seconds of a 3 v 3 battle."""
-    replay = tankarena.play("Teams", "learned", "veteran", maps="islands-1", seed=0)
+    replay = tankarena.play("Teams", "veteran", "hunter", maps="islands-1", seed=0)
     replay.video(fps=25, stop=12 * 15).save(PICTURES / "battle.gif")
 
 
@@ -97,7 +97,11 @@ def curves() -> None:
     for ax, (run, points) in zip(axes, table.groupby("run", sort=False), strict=True):
         lines = "seed" if points["seed"].nunique() > 1 else "opponent"
         for name, line in points.groupby(lines):
-            ax.plot(line["minutes"], 100 * line["wins"], label=f"{lines} {name}")
+            ax.plot(
+                line["minutes"],
+                100 * line["wins"],
+                label=f"seed {name}" if lines == "seed" else name,
+            )
         ax.set(title=run, xlabel="minutes of training", ylim=(0, 101))
         ax.grid(alpha=0.3)
         ax.legend(loc="lower right")

@@ -47,6 +47,11 @@ class Atlas:
         """Name a map that is in a pool or in play. Any other goes by its id."""
         return self.maps[map_id].name if map_id in self.maps else map_id
 
+    def in_play(self) -> dict[str, Map]:
+        """Return the known maps that some slot is on, by id."""
+        ids = (f"{map_id:016x}" for map_id in np.unique(self._playing).tolist())
+        return {map_id: self.maps[map_id] for map_id in ids if map_id in self.maps}
+
     def pools(self) -> list[tuple[Pool, NDArray[Any]]]:
         """Return each pool that is in use, with its slots."""
         by_start = {start: pool for pool, start in self._starts.items()}
@@ -90,6 +95,4 @@ class Atlas:
         self._forget_maps()
 
     def _forget_maps(self) -> None:
-        playing = (f"{map_id:016x}" for map_id in np.unique(self._playing).tolist())
-        kept = (*playing, *self._rows)
-        self.maps = {map_id: self.maps[map_id] for map_id in kept if map_id in self.maps}
+        self.maps = self.in_play() | {key: self.maps[key] for key in self._rows if key in self.maps}

@@ -319,7 +319,7 @@ class Episodes:
     def __getstate__(self) -> tuple[Any, ...]:
         saved = self.snapshot() if self.started else None
         made = self.setup, self.count, self._threads, self._staggers
-        maps = self.atlas.pools(), self.atlas.maps
+        maps = self.atlas.pools(), self.atlas.in_play()
         return made, self.step_limit, maps, saved, self.cast, self.endings.copy()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:

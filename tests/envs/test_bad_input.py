@@ -126,7 +126,7 @@ def test_a_step_after_the_end(kind, options):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"oponent": "idle"}, "Unknown option 'oponent'. Did you mean 'opponent'?"),
+        ({"oponent": "idle"}, "unexpected keyword argument 'oponent'. Did you mean 'opponent'?"),
         ({"opponent": "huntr"}, "Unknown bot 'huntr'. Did you mean 'hunter'?"),
         ({"seats": {"green": "idle"}}, "Unknown seat or team 'green'"),
         ({"seats": ["idle"]}, "seats must be a dict"),
