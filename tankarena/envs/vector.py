@@ -48,7 +48,8 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override
 
     def close(self, **_: Any) -> None:
         """End any recording."""
-        super().close()
+        if hasattr(self, "_episodes"):  # Gymnasium 1.2 also closes an env whose making failed
+            super().close()
         self.closed = True
 
     def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:
