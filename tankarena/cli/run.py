@@ -64,9 +64,8 @@ def run(
 def _summary(scenario: str, replay: Replay) -> str:
     verdict = f"{replay.winner} wins" if replay.winner else "a draw"
     seconds, outcome = replay.ticks / TICKS_PER_SECOND, replay.outcome
-    lines = {
-        "": f"{scenario} on {replay.map.name}, seed {replay.seed}: {verdict} after {seconds:.0f} s"
-    }
+    title = f"{scenario} on {replay.map.name}, seed {replay.seed}: {verdict} after {seconds:.0f} s"
+    lines: dict[str, str] = {}  # by team
     for seat, result, points, damage in zip(
         replay.game.lineup.seats, outcome.result, outcome.points, outcome.team_damage, strict=True
     ):
@@ -74,4 +73,4 @@ def _summary(scenario: str, replay: Replay) -> str:
             f"  {seat.team_name:<7} {replay.players[seat.name]:<8} {RESULTS[result]:<5}"
             f" points {points:<3} damage dealt {damage}"
         )
-    return "\n".join(lines.values())
+    return "\n".join([title, *lines.values()])

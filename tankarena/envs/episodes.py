@@ -55,7 +55,7 @@ class Episodes:
     """
 
     def __init__(self, setup: Setup, count: int, threads: int = 1, stagger: bool = False) -> None:
-        self.setup, self.lineup = setup, setup.scenario.lineup
+        self.lineup = setup.scenario.lineup
         self.count = count = whole_number("num_envs", count, 1, MAX_BATTLES)
         self._threads = whole_number("threads", threads, 1, MAX_THREADS)
         self._seats = setup.caller_seats

@@ -19,6 +19,7 @@ from tankarena.replay import Replay, ReplayError
 from tankarena.replay.file import SUFFIX
 
 _AT_ONCE = 1024
+_WAY_OUT = "Play with replays=True, or a folder, to keep the matches as they happen."
 
 
 class Rematches:
@@ -31,6 +32,7 @@ class Rematches:
     def __init__(self, scenario: Scenario, controls: Options, keep: object) -> None:
         self.recorded, self._game = keep is not False, (scenario, controls)
         self._folder = None if isinstance(keep, bool) else checked_folder(keep)
+        self._game_facts = scenario.game.model_dump()
         self._pairings: dict[tuple[str, str], Pairing] = {}
         self._kept: dict[Match, Replay] = {}
 
@@ -53,7 +55,7 @@ class Rematches:
         names = re.sub(
             r"[^\w@-]+", "_", f"{match.agent:.40}-v-{match.opponent:.40}", flags=re.ASCII
         )
-        facts = json.dumps([self._game[0].game.model_dump(), *map(str, match)])
+        facts = json.dumps([self._game_facts, *map(str, match)])
         return (
             f"{names}-{match.episode:06}-{hashlib.sha256(facts.encode()).hexdigest():.16}{SUFFIX}"
         )
@@ -75,7 +77,7 @@ class Rematches:
         if (agent, opponent) not in self._pairings:
             raise ReplayError(
                 f"This copy of the result does not have the agents {agent!r} and {opponent!r}. "
-                "Play with replays=True, or a folder, to keep the matches as they happen."
+                + _WAY_OUT
             )
         episodes, seeds = np.array([(match.episode, match.seed) for match in matches]).T
         pairing, teams = self._pairings[agent, opponent], tuple(side.split("+"))
@@ -84,7 +86,7 @@ class Rematches:
             raise ReplayError(
                 f"Played again, episode {min(lost).episode} of {agent!r} against {opponent!r} went "
                 "otherwise: an agent has changed, or has its own memory or random numbers. "
-                "Play with replays=True, or a folder, to keep the matches as they happen."
+                + _WAY_OUT
             )
         return dict(zip(*ended, strict=True))
 

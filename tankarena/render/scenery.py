@@ -12,6 +12,7 @@ from tankarena.art.palette import LEAF_COVER
 from tankarena.jit import Record, entry_point, typed
 from tankarena.maps.terrain import FIELD, HALF_SQUARE, HALF_SQUARES, KINDS, PIECES, STOPS_SHELLS
 from tankarena.render.canvas import ROW_WORDS, Words, as_words
+from tankarena.sim.terrain import rows_of_pieces
 
 PICTURE_WORDS = FIELD * ROW_WORDS
 _MAPS_KEPT = 64  # at 1.2 MB each
@@ -39,7 +40,7 @@ def scenery_for(kinds: bytes) -> NDArray[Any]:
     _look_up(scenery.rubble, landscape.razed().reshape(-1), colours)
     _look_up(scenery.leaves, landscape.leaves.reshape(-1), cover)
     built = np.isin(enlarged(grid, 2), STOPS_SHELLS)
-    scenery.built[:] = np.packbits(built, bitorder="little").view("<u8")
+    scenery.built[:] = rows_of_pieces(built)
     return array
 
 

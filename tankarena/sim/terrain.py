@@ -101,7 +101,12 @@ def standing_pieces(terrain: Terrain) -> NDArray[np.bool_]:
 
 def show_standing(terrain: Terrain, pieces: NDArray[np.bool_]) -> None:
     """Set what `standing_pieces` gives. It is enough to draw and describe, but not to play on."""
-    terrain.solid[1] = np.packbits(pieces, bitorder="little").view("<u8")
+    terrain.solid[1] = rows_of_pieces(pieces)
+
+
+def rows_of_pieces(pieces: NDArray[np.bool_]) -> NDArray[Word]:
+    """Pack a choice of the 64×64 pieces, indexed [y, x], into a word for each row."""
+    return np.packbits(pieces, bitorder="little").view("<u8")
 
 
 def pieces_by_half_square(terrain: Terrain) -> NDArray[np.int64]:
