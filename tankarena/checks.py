@@ -1,6 +1,7 @@
 """Checks on what users pass in, with messages that name the cause."""
 
 import difflib
+import importlib
 import numbers
 import textwrap
 from collections.abc import Collection, Mapping
@@ -66,6 +67,17 @@ def flag(what: str, value: object) -> bool:
     raise ValueError(f"{what} must be True or False, not {value!r:.60}.")
 
 
+def import_extra(module: str, extra: str, user: str) -> Any:
+    """Import a module that needs an extra, or say how to install that."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f'{user} needs {error.name}. In a clone of tankarena, run: pip install ".[{extra}]"',
+            name=error.name,
+        ) from None
+
+
 class Model(pydantic.BaseModel):
     """Immutable, validated data that refuses unknown keys."""
 
@@ -85,15 +97,19 @@ class Model(pydantic.BaseModel):
         try:
             return cls.model_validate(data)
         except pydantic.ValidationError as error:
-            fault = error.errors()[0]
-        place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
-        if fault["type"] == "value_error":
-            cause = str(fault["ctx"]["error"])
-        elif fault["type"] == "too_long":
-            cause = f"There may be at most {fault['ctx']['max_length']} of these."
-        elif fault["type"] == "missing":
-            cause = "This is required."
-        else:
-            rule = _PLAIN_WORDS.get(fault["type"], fault["msg"])
-            cause = f"{rule}, not {fault['input']!r:.60}."
-        raise ValueError(f"{place[1:]}: {cause}" if place else cause)
+            raise ValueError(worded(error.errors()[0])) from None
+
+
+def worded(fault: Mapping[str, Any]) -> str:
+    """Give the place and the cause of one of pydantic's errors."""
+    place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
+    if fault["type"] == "value_error":
+        cause = str(fault["ctx"]["error"])
+    elif fault["type"] == "too_long":
+        cause = f"There may be at most {fault['ctx']['max_length']} of these."
+    elif fault["type"] == "missing":
+        cause = "This is required."
+    else:
+        rule = _PLAIN_WORDS.get(fault["type"], fault["msg"])
+        cause = f"{rule}, not {fault['input']!r:.60}."
+    return f"{place[1:]}: {cause}" if place else cause

@@ -14,22 +14,36 @@ FORMAT = 1
 MAX_LINE = 1 << 20  # characters
 
 _FORMAT_KEY = "tankarena_stream"
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 Data = dict[str, Any]
 
 
+class Encoder:
+    """Turns one battle's states into lines, as they come. `field` is the map's `to_dict()`."""
+
+    def __init__(self, field: Data) -> None:
+        self._field, self._count = field, 0
+        self._before: Data = {}
+
+    def line(self, state: Data) -> str:
+        """Return the next line. The state must be left as it is until the one after."""
+        before = self._before
+        if self._count == 0:
+            message = {_FORMAT_KEY: FORMAT, "map": self._field, "state": state}
+        elif state.keys() == before.keys() and state["map_id"] == before["map_id"]:
+            message = {"n": self._count, "changes": _changes(before, state)}
+        else:
+            raise ValueError(
+                f"State {self._count} is of another battle. Begin a new stream for it."
+            )
+        self._before, self._count = state, self._count + 1
+        return _as_json(message) + "\n"
+
+
 def encode(field: Data, states: Iterable[Data]) -> Iterator[str]:
     """Yield a line for each result of `describe()`. `field` is the map's `to_dict()`."""
-    before: Data = {}
-    for number, state in enumerate(states):
-        if number == 0:
-            message = {_FORMAT_KEY: FORMAT, "map": field, "state": state}
-        elif state.keys() == before.keys() and state["map_id"] == before["map_id"]:
-            message = {"n": number, "changes": _changes(before, state)}
-        else:
-            raise ValueError(f"State {number} is of another battle. Begin a new stream for it.")
-        yield json.dumps(message, separators=(",", ":")) + "\n"
-        before = state
+    return map(Encoder(field).line, states)
 
 
 def decode(lines: Iterable[str]) -> Iterator[Data]:
@@ -57,12 +71,10 @@ def read(path: str | os.PathLike[str]) -> Iterator[Data]:
 def _changes(old: Any, new: Any) -> Any:
     """Return an object of what has changed inside `new`, by key or index; or else `new` itself."""
     if isinstance(new, dict):
-        pairs = [(key, old[key], new[key]) for key in new]
-    elif isinstance(new, list) and isinstance(old, list) and len(old) == len(new):
-        pairs = list(zip(map(str, range(len(new))), old, new, strict=True))
-    else:
-        return new
-    return {key: _changes(then, now) for key, then, now in pairs if then != now}
+        return {key: _changes(old[key], now) for key, now in new.items() if old[key] != now}
+    if isinstance(new, list) and isinstance(old, list) and len(old) == len(new):
+        return {str(i): _changes(old[i], now) for i, now in enumerate(new) if old[i] != now}
+    return new
 
 
 def _changed(old: Any, changes: Any) -> Any:

@@ -4,6 +4,7 @@ import pytest
 
 # Ray reads this on import. Once started, it would probe the network for a cloud.
 os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
+os.environ["SDL_VIDEODRIVER"] = "dummy"  # windows open in memory
 
 
 def pytest_addoption(parser):

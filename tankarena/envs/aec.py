@@ -115,11 +115,11 @@ class AECTankEnv(AECEnv):  # type: ignore[misc]
         return self._parallel.state()
 
     def render(self) -> Any:
-        """Return a picture or text, or draw in the terminal, as `render_mode` says."""
+        """Return a picture or text, or draw in the window, as `render_mode` says."""
         return self._parallel.render()
 
     def close(self) -> None:
-        """End any recording."""
+        """Close any window, and end any recording."""
         self._parallel.close()
 
     def snapshot(self) -> TurnSnapshot:

@@ -53,7 +53,7 @@ class Cast:
         self.urns: dict[str, _Urn] = {}  # by role
         for seat, holder in given.items():
             if not isinstance(holder, Pool):
-                self._seat(holder, seat)
+                self.seat(holder, seat)
             elif holder.role not in self.urns:
                 self._fill_urn(holder, [other for other in given if given[other] is holder])
 
@@ -69,7 +69,7 @@ class Cast:
             hint = " A pool's bots change with set_pool." if self.urns else ""
             raise ValueError(f"set_skill: No bot drives any of these seats.{hint}")
         for seat, bot in changed.items():
-            self._seat(bot, seat)
+            self.seat(bot, seat)
 
     def set_pool(self, role: str, choice: object) -> None:
         """Change a pool for later episodes, and let go of members that have left play."""
@@ -124,7 +124,8 @@ class Cast:
                     places = np.ix_(numbers == number, self.urns[role].seats)
                     self.parts[places] = self._part_for(self._members[ours].agent, name, ours)
 
-    def _seat(self, agent: Driver, seat: int) -> None:
+    def seat(self, agent: Driver, seat: int) -> None:
+        """Give a seat to an agent at once. Only a pool's seat can change between bot and guest."""
         self.parts[:, seat] = self._part_for(agent, name_of(agent))
         self._players[self._lineup.seats[seat].name] = name_of(agent)[:MAX_NAME_LENGTH]
 

@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, overload
 
 import numpy as np
-from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
 from tankarena.agents import Bot
 from tankarena.checks import whole_number
 from tankarena.envs.episodes import Episodes
 from tankarena.envs.observations.layout import Layout
-from tankarena.envs.options import RENDER_MODES, Setup
+from tankarena.envs.options import BATCH_RENDER_MODES, Setup
 from tankarena.envs.pools import Pool, PoolChoice
 from tankarena.envs.recording import Recording
 from tankarena.envs.snapshot import Snapshot
@@ -25,7 +24,7 @@ from tankarena.sim.describe import describe
 from tankarena.sim.rules import Rules
 from tankarena.sim.state import Battle
 
-METADATA: dict[str, Any] = {"render_modes": [*RENDER_MODES], "render_fps": TICKS_PER_SECOND}
+_METADATA: dict[str, Any] = {"render_modes": [*BATCH_RENDER_MODES], "render_fps": TICKS_PER_SECOND}
 
 Frame = NDArray[np.uint8] | str
 
@@ -33,13 +32,15 @@ Frame = NDArray[np.uint8] | str
 class Interface:
     """The base of every env: it holds the episode loop, and shows what is in it."""
 
+    metadata = _METADATA
+
     def __init__(
         self, setup: Setup, count: int = 1, threads: int = 1, stagger: bool = False
     ) -> None:
         self._episodes = Episodes(setup, count, threads, stagger)
         self._has_pools = bool(self._episodes.cast.urns)
         fps = TICKS_PER_SECOND / setup.frame_skip
-        self.metadata = METADATA | {"render_fps": int(fps) if fps.is_integer() else fps}
+        self.metadata = self.metadata | {"render_fps": int(fps) if fps.is_integer() else fps}
         self.render_mode = setup.render_mode
         self.state_space = self.state_layout.space()
         cpu = [isinstance(driver, Bot | Pool) for driver in setup.drivers]
@@ -128,17 +129,9 @@ class Interface:
         self._episodes.use_tapes(None)
 
     def _draw(self, battle: NDArray[Any]) -> Frame:
-        if self.render_mode == "rgb_array":
-            return self._renderer.draw(battle)
-        return draw_text(typed(battle, Battle)[0], self._episodes.lineup)
-
-    def _drawn(self) -> dict[str, int]:
-        """Say who was drawn for a lone battle."""
-        return {role: each.item() for role, each in self._episodes.cast.numbers().items()}
-
-    def _episode_is_over(self) -> ResetNeeded:
-        self._episodes.require_start()
-        return ResetNeeded("The episode has ended. Call reset() to begin another.")
+        if self.render_mode == "ansi":
+            return draw_text(typed(battle, Battle)[0], self._episodes.lineup)
+        return self._renderer.draw(battle)
 
 
 class Frames(Sequence[Frame]):

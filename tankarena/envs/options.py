@@ -16,7 +16,8 @@ from tankarena.maps import Map, MapChoice, find_maps
 from tankarena.sim.rules import Rules
 
 MAX_FRAME_SKIP = 60
-RENDER_MODES = ("rgb_array", "ansi")
+BATCH_RENDER_MODES = ("rgb_array", "ansi")
+RENDER_MODES = (*BATCH_RENDER_MODES, "human")
 _RESET_OPTIONS = ("maps", "reset_mask")
 
 
@@ -82,15 +83,15 @@ def set_up(
     options: Options,
     *,
     also: Sequence[str] = (),
-    render_modes: Sequence[str] = RENDER_MODES,
+    render_modes: Sequence[str] = BATCH_RENDER_MODES,
     one_learner: bool = False,
 ) -> Setup:
     """Check and resolve a user's options. `also` names those that the interface takes itself."""
     check_keywords(options, [*Options.__annotations__, *also])
     if options.get("render_mode") is not None:
         choose("render_mode", options["render_mode"], dict.fromkeys(render_modes))
-    if options.get("render_view") is not None and options.get("render_mode") != "rgb_array":
-        raise ValueError('render_view needs render_mode="rgb_array".')
+    if options.get("render_view") is not None and options.get("render_mode") in (None, "ansi"):
+        raise ValueError('render_view needs render_mode="rgb_array" or "human".')
     scenario = find_scenario(choice).changed(options.get("team_sizes"), options.get("rules"))
     maps = options.get("maps")
     rewards = resolve_rewards(options.get("rewards", "default"), scenario.rewards)

@@ -10,7 +10,7 @@ from pettingzoo import ParallelEnv
 
 from tankarena.checks import choose
 from tankarena.envs.actions import MASKS, checked_action
-from tankarena.envs.interface import Interface
+from tankarena.envs.lone import Lone
 from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import RENDER_MODES, Options, set_up
 from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED
@@ -25,25 +25,22 @@ ByAgent: TypeAlias = dict[str, T]
 Seen: TypeAlias = ByAgent[NDArray[Any]]
 Infos: TypeAlias = ByAgent[dict[str, Any]]
 
-_RENDER_MODES = [*RENDER_MODES, "human"]
 
-
-class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
+class ParallelTankEnv(Lone, ParallelEnv):  # type: ignore[misc]
     """Every seat of one battle that is not given away, acting at once.
 
     A destroyed tank stays in `agents`, with `info["alive"]` false, until the battle ends.
     Observations, actions and info are as in `TankEnv`, and info also has an `action_mask`.
-    `render_mode="human"` draws each step in the terminal.
     """
 
     def __init__(
         self, scenario: ScenarioChoice, *, max_cycles: int | None = None, **options: Unpack[Options]
     ) -> None:
-        setup = set_up(scenario, options, also=["max_cycles"], render_modes=_RENDER_MODES)
+        setup = set_up(scenario, options, also=["max_cycles"], render_modes=RENDER_MODES)
         if not setup.agents:
             raise ValueError(NO_SEAT_LEFT)
         super().__init__(setup)
-        self.metadata |= {"name": setup.scenario.env_id, "render_modes": _RENDER_MODES}
+        self.metadata["name"] = setup.scenario.env_id
         self.max_cycles = max_cycles
         self.possible_agents = setup.agents
         self.agents: list[str] = []
@@ -96,18 +93,6 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         self._episodes.restore(saved)
         return self._arrive(self._episodes.observe())
 
-    def render(self) -> Any:
-        """Return a picture or text, or draw in the terminal, as `render_mode` says."""
-        frame = self._draw(self._episodes.battles()) if self.render_mode else None
-        if self.render_mode == "human":
-            print(frame)
-            return None
-        return frame
-
-    def state(self) -> NDArray[np.float32]:
-        """Return the global state, for centralized critics."""
-        return self._episodes.state().reshape(-1)
-
     def action_masks(self) -> ByAgent[NDArray[np.int8]]:
         """Return each agent's mask, with a 0 for each action whose trigger would do nothing."""
         return dict(zip(self.possible_agents, self._episodes.action_masks()[0], strict=True))
@@ -138,7 +123,7 @@ class ParallelTankEnv(Interface, ParallelEnv):  # type: ignore[misc]
         ending = self._episodes.endings.item()
         if ending != RUNNING:
             self.agents = []
-        if self.render_mode == "human":
+        if self._window:
             self.render()
         return seen, rewards, infos, ending
 

@@ -8,8 +8,8 @@ from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
 from tankarena.envs.actions import checked_action
-from tankarena.envs.interface import METADATA, Interface
-from tankarena.envs.options import Options, set_up
+from tankarena.envs.lone import Lone
+from tankarena.envs.options import RENDER_MODES, Options, set_up
 from tankarena.envs.plan import RUNNING
 from tankarena.envs.scenarios import ScenarioChoice
 from tankarena.envs.snapshot import Snapshot
@@ -19,7 +19,7 @@ from tankarena.sim.constants import ACTIONS
 Observation = NDArray[Any]
 
 
-class TankEnv(Interface, gymnasium.Env[Observation, Any]):
+class TankEnv(Lone, gymnasium.Env[Observation, Any]):
     """One seat in one battle. `hunter` drives the other seats, unless options say otherwise.
 
     Observation: features, a grid or pixels. `channels` names its parts.
@@ -28,10 +28,8 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
     Info: `alive`; the team's `score`; and `result`, which is 1 or -1 once it has won or lost.
     """
 
-    metadata = METADATA
-
     def __init__(self, scenario: ScenarioChoice, **options: Unpack[Options]) -> None:
-        super().__init__(set_up(scenario, options, one_learner=True))
+        super().__init__(set_up(scenario, options, render_modes=RENDER_MODES, one_learner=True))
         self.observation_space = self._episodes.observer.space()
         self.action_space = Discrete(ACTIONS)
         self._actions = np.zeros((1, 1), np.int64)
@@ -62,14 +60,6 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
         self._episodes.restore(saved)
         return self._arrive(self._episodes.observe())
 
-    def render(self) -> Any:
-        """Return a picture or text, as `render_mode` says."""
-        return self._draw(self._episodes.battles()) if self.render_mode else None
-
-    def state(self) -> NDArray[np.float32]:
-        """Return the global state, for centralized critics."""
-        return self._episodes.state().reshape(-1)
-
     def action_masks(self) -> NDArray[np.int8]:
         """Return a 0 for each action whose trigger would do nothing, and a 1 for the rest."""
         return self._episodes.action_masks().reshape(-1)
@@ -83,6 +73,8 @@ class TankEnv(Interface, gymnasium.Env[Observation, Any]):
         return observations[0, 0], self._read_report()[1]
 
     def _read_report(self) -> tuple[float, dict[str, Any]]:
+        if self._window:
+            self.render()
         reward, score, result, alive, _ = self._episodes.reports.item()
         info = {"alive": alive, "score": score, "result": result}
         return reward, info | self._drawn() if self._has_pools else info

@@ -16,6 +16,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Without numba's runtime a kernel cannot allocate, and pays for no reference counts.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# The layers above `envs`, on which no kernel can depend.
+_PLAIN_PYTHON = ("analysis", "cli", "evaluation", "integrations", "web")
 
 
 def kernel(function: F) -> F:
@@ -45,8 +47,10 @@ def entry_point(function: F) -> F:
 @functools.cache
 def _source_digest() -> str:
     digest = hashlib.sha256(f"bounds checks: {numba.config.BOUNDSCHECK}".encode())
-    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        digest.update(path.read_bytes())
+    package = Path(__file__).parent.parent
+    for path in sorted(package.rglob("*.py")):
+        if path.relative_to(package).parts[0] not in _PLAIN_PYTHON:
+            digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 

@@ -1,5 +1,7 @@
 """Records and tables: annotated classes that describe raw memory to NumPy, numba and mypy."""
 
+import collections
+import functools
 import math
 import typing
 from collections.abc import Iterator
@@ -153,6 +155,16 @@ class Table(Record, Generic[N, B]):
 
     def __getitem__(self, row: int) -> Any:
         return type(self)(self._data, range(self.rows)[row])
+
+    def copied_rows(self, count: int) -> list[Any]:
+        """Return the first rows as named tuples, which Python reads quickly. Flags are 0 or 1."""
+        columns = np.frombuffer(self._data.tobytes(), np.int32).reshape(-1, self.rows)
+        return list(map(self._row_type()._make, columns[:, :count].T.tolist()))
+
+    @classmethod
+    @functools.cache
+    def _row_type(cls) -> Any:
+        return collections.namedtuple("Row", list(cls.annotations()))
 
     @classmethod
     def _declare(cls, name: str, annotation: Any) -> tuple[np.dtype[Any], int]:

@@ -4,7 +4,6 @@ import functools
 import hashlib
 import json
 import os
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -13,7 +12,7 @@ from tankarena.checks import choose
 from tankarena.files import atomic_path
 from tankarena.maps.picture import Pictured
 from tankarena.maps.reading import read_map_file
-from tankarena.maps.schema import FORMAT, Bases, MapFile, Point, Spawns, Style, half_squares
+from tankarena.maps.schema import Bases, MapFile, Point, Spawns, Style, half_squares
 from tankarena.maps.terrain import Grid, to_grid, to_rows
 from tankarena.maps.validation import check_playable, free_squares
 
@@ -77,15 +76,12 @@ class Map(Pictured):
 
     def to_dict(self) -> dict[str, Any]:
         """Return JSON-ready data in the shape of a map file."""
-        data = self._file.model_dump(mode="json", exclude_defaults=True)
-        return {"format": FORMAT} | data | {"terrain": to_rows(self._grid)}
+        return self._file.to_dict()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a JSON map file, with one row of terrain to a line."""
-        text = json.dumps(self.to_dict(), indent=2, ensure_ascii=False)
-        text = re.sub(r"\[\n\s+([\d.]+?)(?:\.0)?,\n\s+([\d.]+?)(?:\.0)?\n\s+\]", r"[\1, \2]", text)
         with atomic_path(path) as draft:
-            draft.write_text(text + "\n", encoding="utf-8")
+            draft.write_text(self._file.to_text(), encoding="utf-8")
 
     @property
     def name(self) -> str:

@@ -23,7 +23,18 @@ _EXPECTED = (
 
 def read_map_file(path: Path) -> dict[str, Any]:
     """Return a file's data, or raise a ValueError. A map with no name takes the file's."""
-    content = _read(path)
+    return {"name": path.stem[:MAX_NAME_LENGTH]} | read_map(head_of(path))
+
+
+def head_of(path: Path) -> bytes:
+    """Read a file, or else enough of it to show that it is too large for a map."""
+    with path.open("rb") as stream:
+        return stream.read(MAX_FILE_BYTES + 1)
+
+
+def read_map(file: bytes) -> dict[str, Any]:
+    """Return the data in a file's bytes, or raise a ValueError."""
+    content = _parsed(file)
     if isinstance(content, str):
         data = import_text(content)
     else:
@@ -32,7 +43,7 @@ def read_map_file(path: Path) -> dict[str, Any]:
         raise ValueError(
             f"This file is {'of no known format' if content else 'empty'}. {_EXPECTED}"
         )
-    return {"name": path.stem[:MAX_NAME_LENGTH]} | data
+    return data
 
 
 def read_wave(path: Path) -> list[str]:
@@ -40,14 +51,12 @@ def read_wave(path: Path) -> list[str]:
 
     Raises a ValueError if the list is broken.
     """
-    content = _read(path)
+    content = _parsed(head_of(path))
     return [] if isinstance(content, str) else import_wave(content)
 
 
-def _read(path: Path) -> dict[str, Any] | str:
+def _parsed(content: bytes) -> dict[str, Any] | str:
     """Return a file's JSON object, or its text if it is not meant as JSON."""
-    with path.open("rb") as stream:
-        content = stream.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise ValueError(f"A map file may hold at most {MAX_FILE_BYTES // 1024} KB.")
     try:

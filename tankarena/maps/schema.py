@@ -1,5 +1,7 @@
 """The shape of a map file, as a model and as a JSON Schema."""
 
+import json
+import re
 from collections.abc import Iterable, Mapping, Sized
 from typing import Annotated, Any, Literal
 
@@ -14,7 +16,7 @@ from pydantic import (
 from pydantic.json_schema import GenerateJsonSchema
 
 from tankarena.checks import Model
-from tankarena.maps.terrain import GLYPHS, HALF_SQUARES, KINDS, SQUARES
+from tankarena.maps.terrain import GLYPHS, HALF_SQUARES, KINDS, SQUARES, to_grid, to_rows
 
 FORMAT = 1
 MAX_SPAWNS = 16  # for each team
@@ -143,6 +145,18 @@ class MapFile(Section):
                         f"Unknown glyph {glyph!r} at x={x}, y={y}. Choose from: {' '.join(GLYPHS)}"
                     )
         return rows
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return it as JSON-ready data, in whole squares if that loses nothing."""
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        rows = to_rows(to_grid(self.terrain))
+        return {"format": FORMAT} | data | {"terrain": rows, "spawns": data.get("spawns", {})}
+
+    def to_text(self) -> str:
+        """Return it as a file's text, with one point or row of terrain to a line."""
+        text = json.dumps(self.to_dict(), indent=2, ensure_ascii=False)
+        pair = r"\[\n\s+([\d.]+?)(?:\.0)?,\n\s+([\d.]+?)(?:\.0)?\n\s+\]"
+        return re.sub(pair, r"[\1, \2]", text) + "\n"
 
     def points(self) -> dict[str, Point]:
         """Return every point, keyed by its place in the file."""

@@ -1,38 +1,51 @@
 """Whether a well-formed map can be played."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tankarena.maps.schema import MapFile, Point, half_squares
 from tankarena.maps.spots import TOUCHING, Bits, flood, spots_at, spots_clear_of, whole_squares
 from tankarena.maps.terrain import BARRIERS, KINDS, STOPS_TANKS, Grid
 
 
+class Problem(NamedTuple):
+    """Why a map cannot be played, and the points at fault."""
+
+    message: str
+    points: tuple[Point, ...] = ()
+
+
 def check_playable(file: MapFile, grid: Grid) -> None:
-    """Raise a ValueError unless the points lie apart on free ground, all within a hull's reach."""
+    """Raise the first of a map's `problems` as a ValueError."""
+    if problem := next(problems(file, grid), None):
+        raise ValueError(problem.message)
+
+
+def problems(file: MapFile, grid: Grid) -> Iterator[Problem]:
+    """Yield nothing if the points lie apart on free ground, all within a hull's reach."""
     if not file.spawns.red and not file.spawns.blue:
-        raise ValueError("spawns: There must be at least one spawn point.")
-    points = file.points()
-    free = spots_clear_of(grid, STOPS_TANKS)
-    for place, point in points.items():
-        if not free & spots_at(point):
+        yield Problem("spawns: There must be at least one spawn point.")
+    free, standing = spots_clear_of(grid, STOPS_TANKS), {}
+    for place, point in file.points().items():
+        if free & spots_at(point):
+            standing[place] = point
+        else:
             x, y = half_squares(point)
             kind = next(kind for kind in grid[y : y + 2, x : x + 2].flat if kind in STOPS_TANKS)
-            raise ValueError(f"{place}: {_show(point)} lies on {KINDS[kind]}.")
+            yield Problem(f"{place}: {_show(point)} lies on {KINDS[kind]}.", (point,))
 
-    homes = [item for item in points.items() if item[0].startswith(("spawns", "bases"))]
+    homes = [item for item in standing.items() if item[0].startswith(("spawns", "bases"))]
     for (other_place, other), (place, point) in itertools.combinations(homes, 2):
         if abs(point[0] - other[0]) < 1 and abs(point[1] - other[1]) < 1:
-            raise ValueError(f"{place}: {_show(point)} overlaps {other_place}.")
+            yield Problem(f"{place}: {_show(point)} overlaps {other_place}.", (point, other))
 
-    first_place, first = homes[0]
-    reached = _within_reach(grid, first)
-    for place, point in points.items():
-        if not reached & spots_at(point):
-            raise ValueError(
-                f"{place}: No tank can get to {_show(point)} from {first_place}, "
-                "even by shooting through brick."
-            )
+    for first_place, first in homes[:1]:
+        reached = _within_reach(grid, first)
+        for place, point in standing.items():
+            if not reached & spots_at(point):
+                cause = f"No tank can get to {_show(point)} from {first_place}"
+                yield Problem(f"{place}: {cause}, even by shooting through brick.", (point,))
 
 
 def free_squares(grid: Grid, start: Point, avoiding: tuple[int, ...] = ()) -> tuple[Point, ...]:

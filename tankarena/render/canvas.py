@@ -28,7 +28,6 @@ class Canvas(NamedTuple):
 
     pixels: Words
     leaves: Words  # for each byte of `pixels`, how much a bush hides, out of 256
-    frame_counts: NDArray[np.int32]
     boxes: NDArray[np.int32]  # [sheet, frame, first byte's place in its word] -> _START to _Y
     inks: Words  # each row of each sprite, as `_pack` lays it out
 
@@ -40,7 +39,7 @@ def as_words(data: NDArray[np.uint8]) -> Words:
 
 @functools.cache
 def packed_sprites() -> tuple[NDArray[np.int32], NDArray[np.int32], Words]:
-    """Return a canvas's `frame_counts`, `boxes` and `inks`."""
+    """Return how many frames each sheet has, and a canvas's `boxes` and `inks`."""
     sheets = build_sheets()
     counts = np.array([len(sheets[name]) for name in SHEETS], np.int32)
     boxes = np.zeros((len(SHEETS), counts.max(), WORD, 5), np.int32)
@@ -85,7 +84,7 @@ def _blend(pixels: Any, colours: Any, alphas: Any, leaves: Any) -> Any:
 @kernel
 def stamp(canvas: Canvas, sheet: int, frame: int, x: int, y: int, under_leaves: bool) -> None:
     """Draw a sprite for the thing at (x, y). What falls outside the field is cut off."""
-    pixels, leaves, _, boxes, inks = canvas
+    pixels, leaves, boxes, inks = canvas
     first_byte, top = 3 * (x + boxes[sheet, frame, 0, _X]), y + boxes[sheet, frame, 0, _Y]
     box = boxes[sheet, frame, first_byte % WORD]
     width = box[_BLOCKS] * BLOCK

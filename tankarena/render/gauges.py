@@ -2,7 +2,7 @@
 
 from tankarena.jit import inline
 from tankarena.render import sprites
-from tankarena.render.canvas import Canvas, stamp
+from tankarena.render.sprite_list import SpriteList, show
 from tankarena.render.sprites import ARMOR_STEPS
 from tankarena.sim.constants import SECOND
 
@@ -20,9 +20,9 @@ def filled_steps(amount: int, full: int, steps: int) -> int:
 
 
 @inline
-def draw_armor_bar(canvas: Canvas, armor: int, full: int, x: int, y: int) -> None:
-    """Draw a bar as wide as a hull."""
-    stamp(canvas, sprites.ARMOR_BAR, filled_steps(armor, full, ARMOR_STEPS), x, y, False)
+def show_armor_bar(shown: SpriteList, armor: int, full: int, x: int, y: int) -> None:
+    """Show a bar as wide as a hull."""
+    show(shown, sprites.ARMOR_BAR, filled_steps(armor, full, ARMOR_STEPS), x, y, False)
 
 
 @inline

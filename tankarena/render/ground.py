@@ -11,7 +11,7 @@ from tankarena.render.scenery import PICTURE_WORDS, Scenery
 from tankarena.sim.state import Battle
 
 _PIECE_WORDS = 3 * PIECE // WORD
-_TICKS_PER_WAVE = 5
+TICKS_PER_WAVE = 5
 _ONE = np.uint64(1)
 
 
@@ -31,7 +31,7 @@ _SHADOW_MASKS = _shadow_masks()
 @inline
 def draw_terrain(words: Words, scenery: Scenery, battle: Battle) -> None:
     """Fill the whole picture."""
-    intact = scenery.intact[battle.tick // _TICKS_PER_WAVE % WATER_FRAMES]
+    intact = scenery.intact[battle.tick // TICKS_PER_WAVE % WATER_FRAMES]
     for start in range(0, PICTURE_WORDS, BLOCK):
         store(words, start, load(intact, start, BLOCK))
     above = np.uint64(0)

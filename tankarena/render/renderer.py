@@ -11,7 +11,7 @@ from tankarena.checks import choose, whole_number
 from tankarena.jit import typed
 from tankarena.maps.terrain import FIELD, HALF_SQUARES
 from tankarena.render.canvas import packed_sprites
-from tankarena.render.field import draw_field
+from tankarena.render.field import draw_field, seat_bits
 from tankarena.render.hud import HUD_HEIGHT, draw_hud
 from tankarena.render.scaling import scale_into
 from tankarena.render.scenery import PICTURE_WORDS, scenery_for
@@ -52,7 +52,7 @@ class Renderer:
         self._lineup = lineup
         seats = {seat.name: index for index, seat in enumerate(lineup.seats)}
         self._viewer = None if view is None else choose("view", view, seats)
-        self._cpu_seats = sum(1 << seat for seat, flag in enumerate(cpu) if flag)
+        self._cpu_seats = seat_bits(cpu)
         self._hud_height = round(HUD_HEIGHT * size / FIELD) if hud else 0
         self.shape = (self._hud_height + size, size, 3)
         self._new_picture = array_maker(self.shape, np.uint8)

@@ -71,7 +71,12 @@ class Replay:
         """Read a file, or raise a `ReplayError`. No code is run from it."""
         with Path(path).open("rb") as opened:
             content = opened.read(min(os.fstat(opened.fileno()).st_size, file.MAX_BYTES) + 1)
-        with _as_replay_error(f"Cannot load {path}"):
+        return cls.from_bytes(content, str(path))
+
+    @classmethod
+    def from_bytes(cls, content: bytes, name: str = "the replay") -> Self:
+        """Like `load`, given a file's content. `name` is for messages."""
+        with _as_replay_error(f"Cannot load {name}"):
             header, actions = file.unpack(content)
             field = Map.from_dict(header.map)
         seats = (seat.name for seat in header.game.lineup.seats)
@@ -82,7 +87,11 @@ class Replay:
     def save(self, path: FilePath) -> None:
         """Write a .replay file, with every state and event, in place of any that is there."""
         with atomic_path(path, file.SUFFIX) as draft:
-            draft.write_bytes(self.stored[1] if self.stored else self._packed())
+            draft.write_bytes(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        """Return what `save` writes."""
+        return self.stored[1] if self.stored else self._packed()
 
     @property
     def scenario(self) -> str:

@@ -1,66 +1,90 @@
 """A battle's state as JSON-ready data."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from tankarena.jit import members
 from tankarena.maps.terrain import GROUND, PIECES, STOPS_SHELLS, to_glyphs
-from tankarena.sim.constants import ARCADE, BONUS_KINDS, FACINGS, NO_BONUS, NOBODY, RESULTS
+from tankarena.sim.constants import (
+    ARCADE,
+    BONUS_KINDS,
+    FACINGS,
+    MAX_SHELLS,
+    MAX_TANKS,
+    NO_BONUS,
+    NOBODY,
+    RESULTS,
+)
 from tankarena.sim.damage import shield_of
 from tankarena.sim.equipment import class_name
 from tankarena.sim.lineup import Lineup, Seat
 from tankarena.sim.movement import room_toward
 from tankarena.sim.objectives import is_foe
 from tankarena.sim.shells import can_fire
-from tankarena.sim.state import Battle, Bonus, Flag, Shell, Tank
+from tankarena.sim.state import Battle, Bonus, Flag, Shell, Tank, Terms
 from tankarena.sim.terrain import destructible_pieces, pieces_by_half_square, standing_pieces
 from tankarena.sim.visibility import sees_shell, sees_tank, sees_wrecks
 
 
 def describe(battle: Battle, lineup: Lineup) -> dict[str, Any]:
     """Return the state message: field coordinates, times in ticks, and nothing hidden."""
-    seated = [(seat, battle.tanks[index]) for index, seat in enumerate(lineup.seats)]
+    terms, tanks = battle.terms, battle.tanks.copied_rows(len(lineup.seats))
+    seated = list(zip(lineup.seats, tanks, strict=True))
     teams = {seat.team_name: tank for seat, tank in seated}
-    arcade = battle.terms.objective == ARCADE
+    shells = battle.shells.copied_rows(MAX_SHELLS)
     return {
         "tick": battle.tick,
-        "duration": battle.terms.duration,
+        "duration": terms.duration,
         "map_id": f"{battle.sites.map_id:016x}",
         "over": battle.over,
         "teams": [_team(battle, name, member) for name, member in teams.items()],
-        "tanks": [_tank(battle, seat, tank) for seat, tank in seated],
-        "shells": [_shell(battle.shells[row], lineup) for row in members(battle.shells.live)],
+        "tanks": [_tank(terms, seat, tank) for seat, tank in seated],
+        "shells": [_shell(shell, lineup) for shell in shells if shell.live],
         "bonuses": [_bonus(bonus) for bonus in battle.bonuses if bonus.kind != NO_BONUS],
-        "bases": [_base(battle, lineup, team) for team in range(battle.terms.base_count)],
+        "bases": [_base(battle, lineup, team) for team in range(terms.base_count)],
         "flags": [_flag(battle.flags[row], lineup) for row in range(battle.sites.flag_count)],
-        "wave_left": battle.terms.quota - battle.wave.entered if arcade else 0,
+        "wave_left": terms.quota - battle.wave.entered if terms.objective == ARCADE else 0,
         "pieces": destructible_pieces(battle.terrain).tolist(),
         "standing": _standing(battle),
     }
 
 
+def as_seen_by(
+    viewers: Sequence[int], state: dict[str, Any], battle: Battle, lineup: Lineup
+) -> dict[str, Any]:
+    """Cut a state message down to what all of some seats know. An enemy's `held` is None."""
+    tanks, shells = battle.tanks, battle.shells
+    known, in_sight = np.ones(MAX_TANKS, bool), shells.live
+    for viewer in (tanks[seat] for seat in viewers):
+        known &= sees_tank(viewer, tanks.seat) | sees_wrecks(battle, viewer)
+        if battle.terms.sight_radius:
+            in_sight &= sees_shell(battle.terms, viewer, shells)
+    teams = {lineup.seats[seat].team_name for seat in viewers}
+    seen = list(itertools.compress(state["tanks"], known.tolist()))
+    takers = {None, *(tank["name"] for tank in seen)}
+    return state | {
+        "tanks": [tank if teams <= {tank["team"]} else tank | {"held": None} for tank in seen],
+        "shells": list(itertools.compress(state["shells"], in_sight[shells.live].tolist())),
+        "flags": [
+            flag if flag["taker"] in takers else flag | {"taker": None, "waited": 0}
+            for flag in state["flags"]
+        ],
+    }
+
+
 def view_of(battle: Battle, lineup: Lineup, seat: int) -> dict[str, Any]:
     """Return the state message as one tank may know it."""
-    state, tank = describe(battle, lineup), battle.tanks[seat]
-    me = state["tanks"][seat]
+    whole, tank = describe(battle, lineup), battle.tanks[seat]
+    me, state = whole["tanks"][seat], as_seen_by([seat], whole, battle, lineup)
     me["can_fire"] = bool(can_fire(tank))
     me["room"] = {name: int(room_toward(tank, facing)) for facing, name in enumerate(FACINGS)}
-    known = sees_tank(tank, battle.tanks.seat) | sees_wrecks(battle, tank)
-    unseen = {other.name for index, other in enumerate(lineup.seats) if not known[index]}
-    in_sight = sees_shell(battle.terms, tank, battle.shells)[battle.shells.live]
     for other in state["tanks"]:
         if other["team"] != me["team"]:
             del other["held"]
-    for flag in state["flags"]:
-        if flag["taker"] in unseen:
-            flag |= {"taker": None, "waited": 0}
-    tanks = [other for other in state["tanks"] if other["name"] not in unseen]
-    others = [other for other in tanks if other["alive"] and other is not me]
+    others = [other for other in state["tanks"] if other["alive"] and other is not me]
     return state | {
-        "tanks": tanks,
-        "shells": list(itertools.compress(state["shells"], in_sight)),
         "me": me,
         "allies": [other for other in others if other["team"] == me["team"]],
         "enemies": [other for other in others if other["team"] != me["team"]],
@@ -90,7 +114,7 @@ def _team(battle: Battle, name: str, member: Tank) -> dict[str, Any]:
     }
 
 
-def _tank(battle: Battle, seat: Seat, tank: Tank) -> dict[str, Any]:
+def _tank(terms: Terms, seat: Seat, tank: Tank) -> dict[str, Any]:
     return {
         "name": seat.name,
         "team": seat.team_name,
@@ -99,10 +123,10 @@ def _tank(battle: Battle, seat: Seat, tank: Tank) -> dict[str, Any]:
         "y": tank.y,
         "facing": FACINGS[tank.facing],
         "armor": tank.armor,
-        "alive": tank.alive,
-        "hidden": tank.hidden,
+        "alive": bool(tank.alive),
+        "hidden": bool(tank.hidden),
         "stars": tank.stars,
-        "lives": tank.lives if battle.terms.lives or is_foe(battle.terms, tank) else None,
+        "lives": tank.lives if terms.lives or is_foe(terms, tank) else None,
         "held": BONUS_KINDS[tank.held] if tank.held != NO_BONUS else None,
         "reload": tank.reload,
         "respawn": tank.respawn,

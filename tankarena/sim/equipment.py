@@ -24,6 +24,7 @@ def numbers_of(tank_class: TankClass) -> NDArray[np.int32]:
 
 
 CLASS_NUMBERS = np.array([numbers_of(tank_class) for tank_class in TANK_CLASSES.values()])
+_NAMES_BY_NUMBERS = dict(zip(map(tuple, CLASS_NUMBERS.tolist()), CLASS_NAMES, strict=True))
 
 
 @kernel
@@ -49,5 +50,5 @@ def class_of(tank: Tank) -> int:
 
 def class_name(tank: Tank) -> str | None:
     """Name a tank's class, unless its numbers are a user's own."""
-    place = class_of(tank)
-    return None if place == UNNAMED else CLASS_NAMES[place]
+    hull_and_gun = tank.speed, tank.full_armor, tank.damage, tank.shell_speed
+    return _NAMES_BY_NUMBERS.get((*hull_and_gun, tank.ricochet, tank.luck, tank.bonus_time))

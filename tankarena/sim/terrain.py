@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.art.images import enlarged
 from tankarena.jit import (
     N,
     as_word,
@@ -27,13 +26,11 @@ from tankarena.maps.terrain import (
     BUSH,
     GROUND,
     HALF_SQUARE,
-    HALF_SQUARES,
     ICE,
     KINDS,
     PIECE,
     PIECES,
     SAND,
-    SQUARES,
     STEEL,
     STOPS_SHELLS,
     WALL,
@@ -96,7 +93,8 @@ def _words(pairs: Grid) -> NDArray[Word]:
 
 def standing_pieces(terrain: Terrain) -> NDArray[np.bool_]:
     """Return which of the 64×64 pieces hold brick, steel or wall, indexed [y, x]."""
-    return (terrain.solid[1, :, None] >> np.arange(PIECES, dtype=Word) & _ONE).astype(bool)
+    bits = np.unpackbits(terrain.solid[1].astype("<u8").view(np.uint8), bitorder="little")
+    return bits.view(np.bool_).reshape(PIECES, PIECES)
 
 
 def show_standing(terrain: Terrain, pieces: NDArray[np.bool_]) -> None:
@@ -109,17 +107,19 @@ def rows_of_pieces(pieces: NDArray[np.bool_]) -> NDArray[Word]:
     return np.packbits(pieces, bitorder="little").view("<u8")
 
 
-def pieces_by_half_square(terrain: Terrain) -> NDArray[np.int64]:
+def pieces_by_half_square(terrain: Terrain) -> NDArray[np.uint8]:
     """Count the `standing_pieces` in each half-square, from 0 to 4, indexed [y, x]."""
-    pieces = standing_pieces(terrain).reshape(HALF_SQUARES, 2, HALF_SQUARES, 2)
-    return np.asarray(pieces.sum(axis=(1, 3)))
+    return _summed_in_fours(standing_pieces(terrain).view(np.uint8))
 
 
-def destructible_pieces(terrain: Terrain) -> NDArray[np.int64]:
+def destructible_pieces(terrain: Terrain) -> NDArray[np.uint8]:
     """Count the brick and steel pieces still standing in each square, indexed [y, x]."""
-    breakable = enlarged(terrain.kinds, 2) != WALL
-    pieces = (standing_pieces(terrain) & breakable).reshape(SQUARES, 4, SQUARES, 4)
-    return np.asarray(pieces.sum(axis=(1, 3)))
+    return _summed_in_fours(pieces_by_half_square(terrain) * (terrain.kinds != WALL))
+
+
+def _summed_in_fours(counts: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    pairs = counts[::2] + counts[1::2]
+    return pairs[:, ::2] + pairs[:, 1::2]
 
 
 @inline
