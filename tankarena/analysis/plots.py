@@ -14,8 +14,9 @@ from tankarena.art.palette import LIVERIES
 from tankarena.checks import choose
 from tankarena.evaluation.plots import draw_matrix, draw_ratings
 from tankarena.maps import Map
+from tankarena.maps.heat import heat_of
 from tankarena.maps.picture import draw_map
-from tankarena.maps.terrain import FIELD, HALF_SQUARE
+from tankarena.maps.terrain import FIELD
 from tankarena.replay import Replay, Replays, each_replay
 from tankarena.sim.constants import HULL, TICKS_PER_SECOND
 
@@ -33,7 +34,7 @@ def plot_presence(replays: Replays, who: str = "all", ax: Axes | None = None) ->
         timeline, seats = replay.timeline, _seats_of(replay, who)
         alive = timeline["tanks.alive"][seats] > 0
         x, y = (timeline[f"tanks.{axis}"][seats][alive] + HULL // 2 for axis in "xy")
-        return _histogram(x, y) / TICKS_PER_SECOND
+        return heat_of(x, y) / TICKS_PER_SECOND
 
     return _heatmap(replays, who, seconds, f"Presence: {who}", "seconds a match", ax)
 
@@ -44,7 +45,7 @@ def plot_deaths(replays: Replays, who: str = "all", ax: Axes | None = None) -> A
     def deaths(replay: Replay) -> Any:
         rows, names = events(replay), np.array(list(replay.players))[_seats_of(replay, who)]
         rows = rows[(rows["event"] == "deaths") & rows["tank"].isin(names)]
-        return _histogram(rows["x"], rows["y"])
+        return heat_of(rows["x"], rows["y"])
 
     return _heatmap(replays, who, deaths, f"Deaths: {who}", "deaths a match", ax)
 
@@ -152,13 +153,6 @@ def _seats_of(replay: Replay, who: str, must_exist: bool = False) -> list[int]:
     if must_exist:
         choose("seat, team or player", who, {n: None for names in _names_in(replay) for n in names})
     return [seat for seat, names in enumerate(_names_in(replay)) if who in names]
-
-
-def _histogram(x: Any, y: Any) -> Any:
-    """Share each hull's centre among the four half-squares that meet at the nearest corner."""
-    edges = np.arange(HALF_SQUARE // 2, FIELD, HALF_SQUARE)
-    corners = np.pad(np.histogram2d(y, x, edges)[0], 1)
-    return (corners[1:, 1:] + corners[1:, :-1] + corners[:-1, 1:] + corners[:-1, :-1]) / 4
 
 
 def _draw_terrain(ax: Axes, field: Map, title: str) -> None:

@@ -191,7 +191,7 @@ def find_scenario(choice: ScenarioChoice) -> Scenario:
 def _scenario_of(replay: Replay) -> Scenario:
     """Take the rewards and opponent from the scenario of that name, or else of that objective."""
     game, objective = replay.game, OBJECTIVES.index(replay.game.objective)
-    name, _, version = game.scenario.removeprefix("tankarena/").rpartition("-v")
+    name, version = game.name, game.scenario.rpartition("-v")[2]
     alike = [scenario for scenario in SCENARIOS.values() if scenario.objective == objective]
     model = next((scenario for scenario in alike if scenario.name == name), alike[0])
     rules = game.playable_rules()

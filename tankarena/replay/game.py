@@ -26,6 +26,11 @@ class Game(Model):
     rules: dict[str, Any]  # as plain data, which outlives any change to `Rules`
     rules_version: int
 
+    @property
+    def name(self) -> str:
+        """The scenario's, as in "Teams"."""
+        return self.scenario.removeprefix("tankarena/").rpartition("-v")[0]
+
     @functools.cached_property
     def lineup(self) -> Lineup:
         """The seats."""
