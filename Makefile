@@ -31,8 +31,9 @@ bench: .venv/.installed
 baselines: .venv/.installed  ## the tables of docs/baselines.md
 	$(BIN)/python benchmarks/baselines.py
 
-pictures: .venv/.installed  ## every picture in the docs
+pictures: .venv/.installed-dev  ## every picture in the docs
 	$(BIN)/python docs/make_pictures.py
+	$(BIN)/python docs/make_screenshots.py
 
 notebooks: .venv/.installed-extras  ## run them, and save their outputs
 	$(BIN)/jupyter execute --inplace notebooks/*.ipynb
