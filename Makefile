@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXTRAS := dev,dask,notebooks,sb3,torchrl,train
 STRICT := --no-skips --ignore tests/integrations/test_rllib.py
 
-.PHONY: demo test test-all lint bench baselines pictures notebooks
+.PHONY: demo test test-all lint bench peers soak fuzz baselines pictures notebooks
 
 demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
 	$(BIN)/tankarena run Teams --red veteran --map islands-1 --seed 0 --video demo.mp4
@@ -27,6 +27,18 @@ lint: .venv/.installed-dev
 bench: .venv/.installed
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/tankarena bench
+
+peers:  ## other envs beside ours; they take 2 GB, in a venv of their own
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --editable ".[peers]"
+	.venv-peers/bin/python benchmarks/peers.py
+
+soak: .venv/.installed-dev  ## a billion agent-steps with invariants checked, then more with bounds checks
+	$(BIN)/python -m tests.soak --steps 1_000_000_000
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m tests.soak --steps 100_000_000 --seed 1
+
+fuzz: .venv/.installed-dev  ## damaged files and requests, for every reader
+	$(BIN)/python -m tests.fuzz --cases 20000
 
 baselines: .venv/.installed  ## the tables of docs/baselines.md
 	$(BIN)/python benchmarks/baselines.py

@@ -1,182 +1,73 @@
-"""`tankarena bench`: our speed as ratios to yardsticks that are timed in the same run."""
+"""`tankarena bench`."""
 
-import itertools
-import time
-from collections.abc import Iterator, Mapping
-from typing import Annotated, NamedTuple
+import enum
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
 
+import rich.table
 from rich.box import MARKDOWN
 from rich.console import Console
-from rich.table import Table
-from typer import Option
+from typer import Argument, Option
 
-from tankarena.cli import workloads
-from tankarena.cli.workloads import Workload
-from tankarena.envs.plan import Slot
-from tankarena.envs.scenarios import SCENARIOS
+from tankarena.bench import sweep
+from tankarena.bench.operations import time_operations
+from tankarena.bench.targets import time_targets
+from tankarena.bench.timing import Table
+from tankarena.cli.options import PLOT_SUFFIXES
+from tankarena.files import checked_target
 
-ROUNDS = 9
-ROUND_STEPS = 301  # so that the rounds cover a whole Teams episode, and its reset
+_QUICK_SHARE = 0.01
 
 
-class Row(NamedTuple):
-    """One line of the report."""
+class Part(enum.StrEnum):
+    """A part of the benchmark."""
 
-    what: str
-    measured: str
-    ratio: str = ""
-    target: str = ""
-    met: bool | None = None
+    TARGETS = enum.auto()
+    SWEEP = enum.auto()
+    OPERATIONS = enum.auto()
 
 
 def bench(
+    parts: Annotated[list[Part] | None, Argument(show_default="all")] = None,
+    seed: Annotated[
+        int | None,
+        Option(min=0, max=1 << 32, help="For all but the targets.", show_default="random"),
+    ] = None,
+    plot: Annotated[
+        Path | None, Option(help="A file for the sweep's plot, such as a .png.")
+    ] = None,
     quick: Annotated[bool, Option(help="A glance: short runs, and no cold start.")] = False,
 ) -> None:
-    """Time every interface against its target. Run nothing else meanwhile."""
-    share = 0.01 if quick else 1.0
-    table = Table("What", "Measured", "Ratio", "Target", "Met", box=MARKDOWN)
-    with Console(stderr=True).status("Timing"):
-        for section in (
-            _batches,
-            _scenarios,
-            _large_batches,
-            _picture_observations,
-            _single_envs,
-            _trainers,
-            _pictures,
-            _replays,
-            _start_up,
-        ):
-            for *cells, met in section(share):
-                table.add_row(*cells, {True: "yes", False: "NO", None: ""}[met])
-    console = Console()
-    console.width = console.width if console.is_terminal else 120
-    console.print(table)
-
-
-def _rates(jobs: Mapping[str, Workload]) -> dict[str, float]:
-    """Return each job's work a second. They take turns, so that all meet the same conditions."""
-    work, seconds = dict.fromkeys(jobs, 0), dict.fromkeys(jobs, 0.0)
-    for _ in range(ROUNDS):
-        for name, job in jobs.items():
-            start = time.perf_counter()
-            work[name] += job()
-            seconds[name] += time.perf_counter() - start
-    return {name: work[name] / seconds[name] for name in jobs}
-
-
-def _rate_row(what: str, rate: float, yardstick: float, unit: str, target: float) -> Row:
-    ratio = rate / yardstick
-    return Row(what, _speed(rate), f"{ratio:#.3g} {unit}", f"≥ {target:g}", ratio >= target)
-
-
-def _speed(rate: float) -> str:
-    return f"{rate / 1e6:.1f}M/s" if rate >= 1e6 else f"{rate:,.0f}/s"
-
-
-def _batches(share: float) -> Iterator[Row]:
-    steps = round(ROUND_STEPS * share)
-    rate = _rates(
-        {
-            "V": workloads.vector_env("CartPole-v1", 1024, 5 * steps),
-            "teams": workloads.batch_env("Teams", 1024, steps),
-            "recorded": workloads.recorded_batch_env("Teams", 1024, steps),
-            "duel": workloads.vector_env("tankarena/Duel-v0", 1024, steps),
-            "bots": workloads.batch_env("Teams", 1024, steps, seats={"all": "veteran"}),
-        }
+    """Time every interface, against its target and at every size. Run nothing else meanwhile."""
+    chosen = parts or list(Part)
+    if plot and Part.SWEEP not in chosen:
+        raise ValueError("--plot draws the sweep, so name that part too.")
+    if plot:
+        checked_target(plot, *PLOT_SUFFIXES)
+    seed = secrets.randbelow(1 << 32) if seed is None else seed
+    console = Console(markup=False, highlight=False)
+    console.width = console.width if console.is_terminal else 140
+    console.print(
+        f"Seed {seed}. Each table takes a minute or more." if not quick else f"Seed {seed}."
     )
-    v = rate["V"]
-    yield Row("V: CartPole, make_vec, 1,024", _speed(v))
-    yield _rate_row("BatchEnv Teams, 1,024: agent-steps", rate["teams"], v, "V", 0.8)
-    yield _rate_row("The same, recorded", rate["recorded"], rate["teams"], "× unrecorded", 0.85)
-    yield _rate_row("make_vec Duel against hunter, 1,024", rate["duel"], v, "V", 0.25)
-    yield _rate_row("Teams, six veterans, 1,024: tank-steps", rate["bots"], v, "V", 0.25)
+    for title, header, rows in _tables(chosen, seed, _QUICK_SHARE if quick else 1, plot):
+        table = rich.table.Table(*header, box=MARKDOWN)
+        for row in rows:
+            table.add_row(*row)
+        console.print(f"\n{title}", table)
 
 
-def _scenarios(share: float) -> Iterator[Row]:
-    steps = round(ROUND_STEPS * share)
-    rate = _rates({name: workloads.batch_env(name, 1024, steps) for name in SCENARIOS})
-    for name in SCENARIOS:
-        if name != "Teams":
-            cost = rate["Teams"] / rate[name]
-            what = f"BatchEnv {name}, 1,024: tank-steps"
-            yield Row(what, _speed(rate[name]), f"{cost:#.3g} × Teams' cost", "≤ 1.3", cost <= 1.3)
-
-
-def _large_batches(share: float) -> Iterator[Row]:
-    steps = round(ROUND_STEPS * share)
-    rate = _rates(
-        {
-            "usual": workloads.batch_env("Teams", 1024, steps),
-            "large": workloads.batch_env("Teams", 16_384, steps),
-            "one": workloads.batch_env("Teams", 4096, steps),
-            "two": workloads.batch_env("Teams", 4096, steps, threads=2),
-        }
-    )
-    size = Slot.dtype.itemsize
-    yield _rate_row("BatchEnv Teams, 16,384", rate["large"], rate["usual"], "× 1,024", 0.7)
-    yield Row("State of one battle", f"{size:,} bytes", "", "≤ 8,192", size <= 8192)
-    yield _rate_row("BatchEnv Teams, 4,096, threads=2", rate["two"], rate["one"], "× one", 1.5)
-
-
-def _picture_observations(share: float) -> Iterator[Row]:
-    steps = max(1, round(20 * share))
-    for kind, scenario in itertools.product(("grid", "pixels"), ("Teams", "Duel")):
-        rate = _rates(workloads.observation_bytes(scenario, kind, 1024, steps))
-        what, ratio = f'BatchEnv {scenario}, 1,024: "{kind}"', rate["step"] / rate["fill"]
-        yield Row(
-            what, f"{rate['step'] / 1e9:.1f} GB/s", f"{ratio:#.3g} × fill", "≥ 0.2", ratio >= 0.2
-        )
-
-
-def _single_envs(share: float) -> Iterator[Row]:
-    steps = round(20_000 * share)
-    rate = _rates(
-        {
-            "S": workloads.single_env("CartPole-v1", steps),
-            "duel": workloads.single_env("tankarena/Duel-v0", steps),
-            "teams": workloads.parallel_env("Teams", steps),
-        }
-    )
-    yield Row("S: CartPole, gym.make", _speed(rate["S"]))
-    yield _rate_row("gym.make Duel against hunter", rate["duel"], rate["S"], "S", 1.5)
-    yield _rate_row("parallel_env Teams", rate["teams"], rate["S"], "S", 0.6)
-
-
-def _trainers(share: float) -> Iterator[Row]:
-    what = "SB3 TankVecEnv Duel, 256"
-    if workloads.is_installed("stable_baselines3"):
-        rate = _rates(workloads.sb3_envs(256, round(100 * share)))
-        yield _rate_row(what, rate["ours"], rate["dummy"], "× DummyVecEnv", 10)
-    else:
-        yield Row(what, "", "needs the sb3 extra", "≥ 10")
-
-
-def _pictures(share: float) -> Iterator[Row]:
-    what, frames = "render() Teams at 256×256", round(2700 * share)
-    ours = workloads.frames_per_second(
-        "tankarena/Teams-v0", 10 * frames, render_size=256, render_hud=False
-    )
-    if workloads.is_installed("minigrid"):
-        peer = workloads.frames_per_second("minigrid:MiniGrid-Empty-8x8-v0", frames)
-        yield _rate_row(what, ours, peer, "× Minigrid", 20)
-    else:
-        yield Row(what, _speed(ours), "needs the bench extra", "≥ 20")
-    filmed, encoded = workloads.video_frames_per_second(180 * share)
-    yield _rate_row("A Teams match to 512×512 mp4", filmed, encoded, "× encoder", 0.7)
-
-
-def _replays(share: float) -> Iterator[Row]:
-    size, checking, tabling = workloads.replay_costs(matches := round(1000 * share))
-    yield Row("A Teams replay, random actions", f"{size / 1e3:.0f} KB", "", "≤ 100", size <= 1e5)
-    yield Row("Loading and verifying it", f"{checking * 1e3:.1f} ms", "", "≤ 50", checking <= 0.05)
-    what, limit = f"Events of {matches:,} such files", matches / 100
-    yield Row(what, f"{tabling:.1f} s", "", f"≤ {limit:g}", tabling <= limit)
-
-
-def _start_up(share: float) -> Iterator[Row]:
-    warm = workloads.seconds_to_first_step(cold=False)
-    yield Row("Import to first step", f"{warm:.1f} s", "", "≤ 2", warm <= 2)
-    if share == 1:
-        cold = workloads.seconds_to_first_step(cold=True)
-        yield Row("The same, the first time", f"{cold:.1f} s", "", "≤ 30", cold <= 30)
+def _tables(parts: list[Part], seed: int, share: float, plot: Path | None) -> Iterator[Table]:
+    if Part.TARGETS in parts:
+        yield time_targets(share)
+    if Part.SWEEP in parts:
+        timer = sweep.Sweep(seed, share)
+        yield sweep.table_of(curves := timer.sizes())
+        if plot:
+            sweep.plot(curves, plot)
+        yield timer.scenarios()
+        yield timer.interfaces()
+    if Part.OPERATIONS in parts:
+        yield time_operations(seed, share)

@@ -15,12 +15,17 @@ from typer import Argument, Option
 import tankarena
 from tankarena.checks import whole_number
 from tankarena.cli.agents import AGENT_HELP, load_agent
-from tankarena.cli.options import SCENARIO_HELP, Overrides, Teams, parse_rules, parse_teams
+from tankarena.cli.options import (
+    PLOT_SUFFIXES,
+    SCENARIO_HELP,
+    Overrides,
+    Teams,
+    parse_rules,
+    parse_teams,
+)
 from tankarena.files import atomic_path
 
 MAX_WORKERS = 256
-
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 ScenarioName = Annotated[str, Argument(help=SCENARIO_HELP)]
 Seed = Annotated[int, Option(help="Settles the list of seeds.")]
@@ -94,11 +99,10 @@ def tournament(
     names = agents or list(tankarena.BOTS)
     if repeated := [name for name in names if names.count(name) > 1]:
         raise ValueError(f"The agent {repeated[0]!r} is given more than once.")
-    if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
-        raise ValueError(f"--plot must be a .png, .svg or .pdf file, not {plot}.")
     drivers = {name: load_agent(name) for name in names}
     with contextlib.ExitStack() as stack:
-        draft = stack.enter_context(atomic_path(plot)) if plot else None  # refuses a bad path now
+        # This refuses a bad path before any match is played.
+        draft = stack.enter_context(atomic_path(plot, *PLOT_SUFFIXES)) if plot else None
         result = tankarena.tournament(
             drivers,
             scenario,

@@ -11,15 +11,15 @@ import typer
 from typer import Argument, Option
 
 from tankarena.checks import whole_number
-from tankarena.envs.scenarios import SCENARIOS, Scenario, find_scenario
-from tankarena.files import atomic_path
+from tankarena.envs.scenarios import SCENARIOS, find_scenario
+from tankarena.files import atomic_path, checked_target
 from tankarena.maps import STYLES, Map, MapError, builtin_names, find_maps, generate_map, load_pool
 from tankarena.maps.catalog import files_in
 from tankarena.maps.fitness import shortcoming
 from tankarena.maps.picture import contact_sheet, png_bytes
 from tankarena.maps.pools import POOL_NAMES
 from tankarena.maps.reading import read_wave
-from tankarena.sim.arenas import lay_arenas
+from tankarena.sim.arenas import misfit
 
 app = typer.Typer(help="Look at, check, generate and import maps.", no_args_is_help=True)
 
@@ -86,7 +86,7 @@ def check(
             continue
         for field in maps:
             label = _printable(str(source) if len(maps) == 1 else field.name)
-            unfit = any(_misfit(field, one) for one in required)
+            unfit = any(misfit(field, one.needs) for one in required)
             typer.echo(f"{'unfit' if unfit else 'valid'}: {label} fits {_fits(field)}")
             _explain(field)
             faults += unfit
@@ -144,22 +144,14 @@ def _wave_of(path: Path) -> list[str]:
         raise MapError(f"{path}: {error}") from None
 
 
-def _misfit(field: Map, scenario: Scenario) -> str | None:
-    try:
-        lay_arenas((field,), scenario.needs)
-    except MapError as error:
-        return str(error)
-    return None
-
-
 def _fits(field: Map) -> str:
-    names = [name for name, scenario in SCENARIOS.items() if not _misfit(field, scenario)]
+    names = [name for name, scenario in SCENARIOS.items() if not misfit(field, scenario.needs)]
     return "every scenario" if len(names) == len(SCENARIOS) else ", ".join(names) or "no scenario"
 
 
 def _explain(field: Map) -> None:
     for name, scenario in SCENARIOS.items():
-        if reason := _misfit(field, scenario):
+        if reason := misfit(field, scenario.needs):
             typer.echo(f"  not {name}: {reason}")
     if advice := shortcoming(field):
         typer.echo(f"  unlike the built-in maps: {advice}")
@@ -173,8 +165,7 @@ def _printable(text: str) -> str:
 def _draw(maps: Sequence[Map], picture: Path | None) -> None:
     if picture is None:
         return
-    if picture.suffix.lower() != ".png":
-        raise ValueError(f"--picture must be a .png file, not {picture}.")
+    checked_target(picture, ".png")
     shown = maps[:MAX_PICTURED]
     if len(maps) == 1:
         image = maps[0].picture()

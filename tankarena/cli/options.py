@@ -8,6 +8,7 @@ from typer import Option
 
 from tankarena.envs.scenarios import SCENARIOS
 
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 SCENARIO_HELP = f"One of {', '.join(SCENARIOS)}."
 
 Teams = Annotated[

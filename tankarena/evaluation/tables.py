@@ -1,6 +1,5 @@
 """Matches as a DataFrame, and as CSV and Parquet files."""
 
-import importlib.util
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from tankarena.checks import import_extra
 from tankarena.evaluation.matches import Match
 from tankarena.files import atomic_path
 from tankarena.maps import Map
@@ -35,8 +35,8 @@ def checked_table_path(path: str | os.PathLike[str]) -> Path:
     """Refuse a path whose format cannot be written."""
     if not isinstance(path, str | os.PathLike) or not (_is_csv(path) or _is_parquet(path)):
         raise ValueError(f"Matches are saved as .csv or .parquet, not as {str(path)!r:.200}.")
-    if _is_parquet(path) and importlib.util.find_spec("pyarrow") is None:
-        raise ValueError('Parquet needs pyarrow: pip install "tankarena[parquet]"')
+    if _is_parquet(path):
+        import_extra("pyarrow", "parquet", "Parquet")
     return Path(path)
 
 

@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Without numba's runtime a kernel cannot allocate, and pays for no reference counts.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # The layers above `envs`, on which no kernel can depend.
-_PLAIN_PYTHON = ("analysis", "cli", "evaluation", "integrations", "web")
+_PLAIN_PYTHON = ("analysis", "bench", "cli", "evaluation", "integrations", "web")
 
 
 def kernel(function: F) -> F:

@@ -60,6 +60,15 @@ def lay_arenas(maps: tuple[Map, ...], needs: Needs) -> NDArray[Any]:
     return arenas
 
 
+def misfit(field: Map, needs: Needs) -> str | None:
+    """Say what a map lacks for a battle, if anything."""
+    try:
+        lay_arenas((field,), needs)
+    except MapError as error:
+        return str(error)
+    return None
+
+
 def _check_fit(field: Map, needs: Needs) -> None:
     red, blue, sizes = len(field.spawns.red), len(field.spawns.blue), needs.lineup.team_sizes
     if needs.lineup.free_for_all:

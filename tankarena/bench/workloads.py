@@ -1,4 +1,4 @@
-"""What the benchmark times. A workload does one round's work per call, and returns how much."""
+"""What the benchmark times, with random actions that are drawn beforehand."""
 
 import importlib.util
 import itertools
@@ -8,21 +8,21 @@ import sys
 import tempfile
 import time
 import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
 
+from tankarena.bench.timing import Workload
+from tankarena.envs.aec import AECTankEnv
 from tankarena.envs.batch import BatchEnv
 from tankarena.envs.exhibition import play
 from tankarena.envs.parallel import ParallelTankEnv
 from tankarena.render import write_video
 from tankarena.replay import Replay
 from tankarena.sim.constants import ACTIONS
-
-Workload = Callable[[], int]
 
 _VARIETY = 4096  # steps before the actions repeat
 
@@ -36,11 +36,6 @@ def _random_actions(choices: int, *shape: int) -> Iterator[Any]:
     return itertools.cycle([pool[start : start + size].reshape(shape) for start in starts])
 
 
-def _batched(env: Any, actions: Iterator[Any], steps: int, units: int) -> Workload:
-    env.reset(seed=0)
-    return _stepping(env, actions, steps, units)
-
-
 def _stepping(env: Any, actions: Iterator[Any], steps: int, units: int) -> Workload:
     def work() -> int:
         for _ in range(steps):
@@ -50,12 +45,12 @@ def _stepping(env: Any, actions: Iterator[Any], steps: int, units: int) -> Workl
     return work
 
 
-def batch_env(scenario: str, battles: int, steps: int, **options: Any) -> Workload:
+def batch_env(scenario: str, battles: int, steps: int, seed: int = 0, **options: Any) -> Workload:
     """Step a `BatchEnv`. The units are tank-steps."""
     env = BatchEnv(scenario, battles, **options)
     actions = _random_actions(ACTIONS, battles, len(env.agents))
-    env.reset(seed=0)
-    return _batched(env, actions, steps, battles * len(env.describe()["tanks"]))
+    env.reset(seed=seed)
+    return _stepping(env, actions, steps, battles * len(env.describe()["tanks"]))
 
 
 def observation_bytes(scenario: str, kind: str, battles: int, steps: int) -> dict[str, Workload]:
@@ -69,7 +64,7 @@ def observation_bytes(scenario: str, kind: str, battles: int, steps: int) -> dic
         return steps * observations.nbytes
 
     actions = _random_actions(ACTIONS, battles, len(env.agents))
-    return {"step": _batched(env, actions, steps, observations.nbytes), "fill": fill}
+    return {"step": _stepping(env, actions, steps, observations.nbytes), "fill": fill}
 
 
 def recorded_batch_env(scenario: str, battles: int, steps: int) -> Workload:
@@ -77,19 +72,21 @@ def recorded_batch_env(scenario: str, battles: int, steps: int) -> Workload:
     env = BatchEnv(scenario, battles)
     env.record(last=battles)
     actions = _random_actions(ACTIONS, battles, len(env.agents))
-    return _batched(env, actions, steps, battles * len(env.agents))
+    env.reset(seed=0)
+    return _stepping(env, actions, steps, battles * len(env.agents))
 
 
-def vector_env(env_id: str, count: int, steps: int) -> Workload:
+def vector_env(env_id: str, count: int, steps: int, seed: int = 0, **options: Any) -> Workload:
     """Step what `gymnasium.make_vec` makes."""
-    env: Any = gymnasium.make_vec(env_id, count)
-    return _batched(env, _random_actions(env.single_action_space.n, count), steps, count)
+    env: Any = gymnasium.make_vec(env_id, count, **options)
+    env.reset(seed=seed)
+    return _stepping(env, _random_actions(env.single_action_space.n, count), steps, count)
 
 
-def single_env(env_id: str, steps: int, **options: Any) -> Workload:
+def single_env(env_id: str, steps: int, seed: int = 0, **options: Any) -> Workload:
     """Step what `gymnasium.make` makes."""
     env: Any = gymnasium.make(env_id, **options)
-    env.reset(seed=0)
+    env.reset(seed=seed)
     actions = np.random.default_rng(0).integers(env.action_space.n, size=steps).tolist()
 
     def work() -> int:
@@ -102,10 +99,10 @@ def single_env(env_id: str, steps: int, **options: Any) -> Workload:
     return work
 
 
-def parallel_env(scenario: str, steps: int) -> Workload:
+def parallel_env(scenario: str, steps: int, seed: int = 0, **options: Any) -> Workload:
     """Step a PettingZoo parallel env."""
-    env = ParallelTankEnv(scenario)
-    env.reset(seed=0)
+    env = ParallelTankEnv(scenario, **options)
+    env.reset(seed=seed)
     drawn = np.random.default_rng(0).integers(ACTIONS, size=(steps, len(env.agents))).tolist()
     actions = [dict(zip(env.agents, row, strict=True)) for row in drawn]
 
@@ -119,23 +116,40 @@ def parallel_env(scenario: str, steps: int) -> Workload:
     return work
 
 
-def sb3_envs(count: int, steps: int) -> dict[str, Workload]:
-    """Step our `VecEnv` for Duel, and SB3's own over our single envs."""
-    from stable_baselines3.common.vec_env import DummyVecEnv
+def aec_env(scenario: str, steps: int, seed: int = 0, **options: Any) -> Workload:
+    """Take turns in a PettingZoo AEC env. The units are rounds of turns."""
+    env = AECTankEnv(scenario, **options)
+    env.reset(seed=seed)
+    actions = np.random.default_rng(0).integers(ACTIONS, size=steps * len(env.agents)).tolist()
 
+    def work() -> int:
+        for action in actions:
+            if env.last()[2]:
+                env.reset()
+            env.step(action)
+        return steps
+
+    return work
+
+
+def sb3_env(scenario: str, count: int, steps: int, seed: int = 0, **options: Any) -> Workload:
+    """Step our `VecEnv`."""
     from tankarena.integrations.sb3 import TankVecEnv
 
-    envs = {
-        "ours": TankVecEnv("Duel", count),
-        "dummy": DummyVecEnv([lambda: gymnasium.make("tankarena/Duel-v0")] * count),
-    }
-    for env in envs.values():
-        env.seed(0)
-        env.reset()
-    return {
-        name: _stepping(env, _random_actions(ACTIONS, count), steps, count)
-        for name, env in envs.items()
-    }
+    return _stepping_sb3(TankVecEnv(scenario, count, **options), steps, seed)
+
+
+def sb3_dummy_env(env_id: str, count: int, steps: int) -> Workload:
+    """Step Stable-Baselines3's own `VecEnv` over our single envs."""
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    return _stepping_sb3(DummyVecEnv([lambda: gymnasium.make(env_id)] * count), steps, 0)
+
+
+def _stepping_sb3(env: Any, steps: int, seed: int) -> Workload:
+    env.seed(seed)
+    env.reset()
+    return _stepping(env, _random_actions(ACTIONS, env.num_envs), steps, env.num_envs)
 
 
 def is_installed(module: str) -> bool:

@@ -1,0 +1,1 @@
+"""What `tankarena bench` times, and how."""
