@@ -1,10 +1,11 @@
 PYTHON ?= python3
 TORCH ?= torch
+OTHER_PYTHON ?= python3.13
 BIN := .venv/bin
 EXTRAS := dev,dask,notebooks,sb3,torchrl,train
 STRICT := --no-skips --ignore tests/integrations/test_rllib.py
 
-.PHONY: demo test test-all lint bench peers soak fuzz baselines pictures notebooks
+.PHONY: demo test test-all test-traces lint bench peers soak fuzz baselines pictures notebooks
 
 demo: .venv/.installed  ## a 3 v 3 battle between bots, as demo.mp4
 	$(BIN)/tankarena run Teams --red veteran --map islands-1 --seed 0 --video demo.mp4
@@ -17,6 +18,11 @@ test-all: .venv/.installed-extras .venv-rllib/.installed  ## every test and note
 	$(BIN)/pytest -n 2 -m slow $(STRICT)
 	$(BIN)/pytest -n 2 --nbmake notebooks
 	NUMBA_BOUNDSCHECK=1 .venv-rllib/bin/pytest -n 2 --no-skips
+
+test-traces:  ## the stored traces, maps and replay, on another version of Python
+	$(OTHER_PYTHON) -m venv .venv-other
+	.venv-other/bin/pip install --quiet --editable . hypothesis pytest
+	.venv-other/bin/pytest tests/envs/test_traces.py tests/maps/test_generators.py tests/replay/test_files.py
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -19,6 +19,7 @@ from tankarena.maps.fitness import shortcoming
 from tankarena.maps.picture import contact_sheet, png_bytes
 from tankarena.maps.pools import POOL_NAMES
 from tankarena.maps.reading import read_wave
+from tankarena.progress import progress_bar
 from tankarena.sim.arenas import misfit
 
 app = typer.Typer(help="Look at, check, generate and import maps.", no_args_is_help=True)
@@ -105,7 +106,7 @@ def generate(
 ) -> None:
     """Generate maps, and write them as JSON."""
     seeds = range(seed, seed + whole_number("--count", count, 1, MAX_GENERATED))
-    maps = [generate_map(style, each) for each in seeds]
+    maps = [generate_map(style, each) for each in progress_bar(seeds, "maps", True, leave=False)]
     _write(maps, _paths([field.name for field in maps], output), picture, force)
 
 
