@@ -14,9 +14,14 @@ from tankarena.web.room import Room
 from tankarena.web.viewer import Viewer
 
 
-async def attend(socket: WebSocket, room: Room) -> None:
-    """Serve a viewer until it leaves, vanishes or sends too much."""
+async def attend(socket: WebSocket, room: Room, first_order: str | None) -> None:
+    """Serve a viewer until it leaves, vanishes or sends too much.
+
+    `first_order` is obeyed before anything is sent, so that a player is never a watcher first.
+    """
     viewer = room.admit()
+    if first_order and room.phase != "over":
+        _obey(room, viewer, first_order)
     sender = asyncio.create_task(_send_states(socket, room, viewer))
     try:
         await _take_orders(socket, room, viewer)
@@ -38,11 +43,15 @@ async def _take_orders(socket: WebSocket, room: Room, viewer: Viewer) -> None:
     while (message := await socket.receive())["type"] == "websocket.receive":
         if not rate.allows_one():
             raise ValueError(f"The limit is {limits.MESSAGES_PER_SECOND} messages a second.")
-        try:
-            room.obey(viewer, read_order(message.get("text") or message.get("bytes") or ""))
-        except ValueError as error:
-            viewer.notice = str(error)
-            viewer.has_news.set()
+        _obey(room, viewer, message.get("text") or message.get("bytes") or "")
+
+
+def _obey(room: Room, viewer: Viewer, message: str | bytes) -> None:
+    try:
+        room.obey(viewer, read_order(message))
+    except ValueError as error:
+        viewer.notice = str(error)
+        viewer.has_news.set()
 
 
 async def _send_states(socket: WebSocket, room: Room, viewer: Viewer) -> None:

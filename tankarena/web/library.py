@@ -105,14 +105,15 @@ class Library:
 
     def _stored_names(self) -> list[str]:
         paths = (path for path in self.folder.glob(f"*{_SUFFIX}") if not path.is_symlink())
-        names = {path.stem for path in paths if _NAME.fullmatch(path.stem) and path.is_file()}
+        names = {path.stem for path in paths if _is_name(path.stem) and path.is_file()}
         return sorted(names.difference(self._builtin), key=str.casefold)
 
     def _path(self, name: str) -> Path:
-        if not _NAME.fullmatch(name) or _DEVICE.fullmatch(name):
+        if not _is_name(name):
             raise ValueError(
                 "A map's name is 1 to 60 letters, digits, spaces and _ - + . ( ), which starts "
-                f"with a letter or a digit and is not a device's. {name!r:.80} is not."
+                "with a letter or a digit, ends with one or with ), and is not a device's. "
+                f"{name!r:.80} is not."
             )
         if (path := self.folder / f"{name}{_SUFFIX}").is_symlink():
             raise RefusalError(HTTPStatus.FORBIDDEN, f"{name!r} is a link, and is not followed.")
@@ -149,6 +150,10 @@ class Library:
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / ".tankarena.lock", timeout=_LOCK_SECONDS):
             yield
+
+
+def _is_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and not _DEVICE.fullmatch(name)
 
 
 def _version(content: bytes) -> str:

@@ -132,6 +132,44 @@ def test_a_stale_page_cannot_overwrite_and_keeps_its_work(page, api, folder):
     assert not (folder / "shared 2.json").exists()
 
 
+def test_steps_from_before_the_first_save_can_be_saved_over_it(page, folder):
+    drag(page, (5, 5))
+    save(page, "first")
+    for _ in ("the name", "the brick"):
+        page.click("#undo")
+    save(page, "first")
+    assert tankarena.Map.load(folder / "first.json").terrain.max() == GROUND
+
+
+def test_a_map_that_is_opened_during_a_save_is_not_taken_for_that_file(page, api):
+    held = []
+    page.route("**/api/maps", lambda route: held.append(route), times=1)
+    page.fill("#name", "slow")
+    page.click("#save")
+    expect(page.locator("#save")).to_be_disabled()
+    page.click("#new")
+    held[0].continue_()
+    expect(page.locator("#save")).to_be_enabled()
+    expect(page.locator("#delete")).to_be_disabled()
+    page.click("#undo")
+    expect(page.locator("#saved")).to_have_text("saved")
+
+
+def test_a_map_whose_file_is_gone_can_be_saved_anew(page, folder):
+    save(page, "gone")
+    (folder / "gone.json").unlink()
+    page.click("#save")
+    expect(page.get_by_role("alert")).to_contain_text("Save again")
+    save(page, "gone")
+    assert (folder / "gone.json").exists()
+    drag(page, (5, 5))
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#delete")
+    expect(page.locator("#delete")).to_be_disabled()
+    page.click("#undo")
+    expect(page.locator("#saved")).to_have_text("not saved")
+
+
 def test_import_and_generate(page, tmp_path):
     tankarena.Map.builtin("islands-2").save(tmp_path / "theirs.json")
     page.set_input_files("#file", tmp_path / "theirs.json")

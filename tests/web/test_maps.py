@@ -102,6 +102,12 @@ def test_a_broken_file_is_listed_with_its_problem_and_can_be_deleted(api, folder
     assert api.delete("/api/maps/torn", headers={"If-Match": torn["version"]}).status_code == 204
 
 
+def test_a_file_with_a_refused_name_does_not_spoil_the_list(api, folder):
+    api.post("/api/maps", json=plain())
+    (folder / "aux.json").write_text("{}")
+    assert [one["name"] for one in api.get("/api/maps").json() if not one["builtin"]] == ["mine"]
+
+
 def test_an_unplayable_map_is_not_saved(api, folder):
     status, reason = refusal(api.post("/api/maps", json=plain(terrain=WALLED)))
     assert (status, folder.exists()) == (422, False)

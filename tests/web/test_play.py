@@ -160,3 +160,19 @@ def test_each_page_fits_a_phone(visit, path):
 
 def test_the_api_page_lists_the_routes(visit):
     expect(visit("/docs").locator("#routes h3").first).to_have_text("GET/api/maps")
+
+
+def test_a_player_who_reloads_is_never_sent_a_hidden_enemy(api, visit):
+    battle = open_battle(api, scenario="Duel", map=FACE_TO_FACE, rules={"sight_radius": 40})
+    page = visit(f"/battle/?id={battle}")
+    take(page, "red_0")
+    lines = follow(page)
+    expect(page.locator("#red_0")).to_contain_text("Leave")
+    states = tankarena.stream.decode(lines)
+    assert {tank["name"] for state in states for tank in state["tanks"]} == {"red_0"}
+
+
+def test_the_scoreboard_fits_a_phone(api, visit):
+    page = visit(f"/battle/?id={open_battle(api, scenario='Arcade', map='defense-1')}", **PHONE)
+    expect(page.locator(".standing")).to_have_count(2)
+    assert page.locator(".standing").first.evaluate("one => one.scrollWidth <= one.clientWidth")

@@ -77,5 +77,6 @@ $("new-battle").onsubmit = (event) => {
   event.preventDefault();
   enterBattle(wishedBattle(), event.submitter !== $("watch"));
 };
+$("play").disabled = $("watch").disabled = false;
 listBattles();
 setInterval(() => document.hidden || listBattles(), POLL_MS);

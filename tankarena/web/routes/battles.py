@@ -66,11 +66,13 @@ async def download_replay(site: TheSite, id: str) -> Response:
 
 
 @router.websocket("/{id}/stream")
-async def follow_battle(site: TheSite, id: str, socket: WebSocket) -> None:
+async def follow_battle(
+    site: TheSite, id: str, socket: WebSocket, order: str | None = None
+) -> None:
     """Send the state stream, and take orders."""
     await socket.accept()  # first, as a browser shows no reason for a refused handshake
     try:
-        await attend(socket, site.lobby.find(id))
+        await attend(socket, site.lobby.find(id), order)
     except ValueError as error:
         await turn_away(socket, str(error))
 

@@ -13,10 +13,19 @@ const id = new URLSearchParams(location.search).get("id");
 const path = `battles/${encodeURIComponent(id)}`;
 const seatKey = `seat ${id}`; // so that a reload takes the seat again; "" is any that is free
 const rematch = JSON.parse(sessionStorage.getItem(`battle ${id}`));
-const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/${path}/stream`);
+$("name").value = localStorage.getItem("name") ?? "";
+const socket = connect();
 const decoder = new Decoder();
 const controls = new Controls($("pad"), steer);
 let state, before, arrivedAt;
+
+/** A player asks for the seat in the address, so as never to be sent a watcher's view. */
+function connect() {
+  const address = new URL(`/api/${path}/stream`, location.origin.replace("http", "ws"));
+  const seat = sessionStorage.getItem(seatKey);
+  if (seat !== null) address.searchParams.set("order", JSON.stringify(orderToSit(seat)));
+  return new WebSocket(address);
+}
 
 function send(order) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(order));
@@ -26,8 +35,12 @@ function steer() {
   if (controls.active) send({ type: "steer", ...controls.order });
 }
 
+function orderToSit(seat) {
+  return { type: "sit", seat: seat || null, name: $("name").value.trim() || "Player" };
+}
+
 function sit(seat) {
-  send({ type: "sit", seat: seat || null, name: $("name").value.trim() || "Player" });
+  send(orderToSit(seat));
 }
 
 function leave() {
@@ -54,8 +67,6 @@ function take(next) {
 }
 
 async function begin() {
-  const seat = sessionStorage.getItem(seatKey);
-  if (seat !== null && state.phase !== "over") sit(seat);
   getJson(path).then(({ scenario, map }) => ($("title").textContent = `${scenario} on ${map}`));
   const field = await Field.load($("field"), state);
   requestAnimationFrame(function draw() {
@@ -144,7 +155,6 @@ socket.onclose = ({ reason }) => {
 addEventListener("pagehide", () => socket.close()); // a page that the browser keeps must hold no seat
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-$("name").value = localStorage.getItem("name") ?? "";
 $("name").onchange = () => {
   localStorage.setItem("name", $("name").value);
   if (state?.seats[state.you]) sit(state.seats[state.you].name);
@@ -152,7 +162,7 @@ $("name").onchange = () => {
 };
 $("join").onclick = () => sit();
 $("start").onclick = () => send({ type: "start" });
-$("again").onclick = () => enterBattle(rematch, state.you !== null);
+$("again").onclick = () => enterBattle(rematch, sessionStorage.getItem(seatKey) !== null);
 $("review").onclick = async () =>
   enterReplay(await (await request("GET", `${path}/replay`)).blob());
 $("download").href = `/api/${path}/replay`;

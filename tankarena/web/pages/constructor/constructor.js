@@ -62,6 +62,7 @@ listenToPointer($("board"), board, work);
 manageFiles(work);
 offerTrials(work, board);
 addEventListener("keydown", takeShortcut);
+addEventListener("focus", review); // the server may have been down at the last change
 $("undo").onclick = () => work.undo();
 $("redo").onclick = () => work.redo();
 work.addEventListener("change", () => {

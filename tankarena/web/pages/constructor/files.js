@@ -4,6 +4,12 @@ import { $, element, onFile, tell } from "/shared/page.js";
 import { catalog, getJson, mapPath, postJson, request } from "/shared/api.js";
 import { blankDraft, draftOf, mapOf } from "./draft.js";
 
+const [GONE, STALE] = [404, 412];
+const ADVICE = {
+  [GONE]: "It has been deleted or moved. Save again to make it anew.",
+  [STALE]: "To keep your work, save it under another name.",
+};
+
 const ifUnchanged = ({ version }) => ({ "If-Match": version });
 
 export function manageFiles(work) {
@@ -37,24 +43,38 @@ export function manageFiles(work) {
 
   async function save() {
     takeName();
-    const { origin } = work;
+    if (!work.draft.name) {
+      $("name").focus();
+      return tell("Give the map a name first.", "alert");
+    }
+    $("save").disabled = true; // a second press would be refused as stale
+    await write().finally(() => ($("save").disabled = false));
+    await listMaps();
+  }
+
+  async function write() {
+    const { origin, line } = work;
     const draft = structuredClone(work.draft);
     const isUpdate = isOwnFile() && origin.name === draft.name;
     const title = isUpdate ? origin.title : draft.name;
     const map = { ...mapOf(draft), name: title };
-    const response = await (isUpdate
-      ? request("PUT", mapPath(origin.name), map, ifUnchanged(origin))
-      : request("POST", "maps", map));
-    work.markSaved({ ...(await response.json()), title }, draft);
-    tell(`Saved ${draft.name}.json.`);
-    await listMaps();
+    try {
+      const response = await (isUpdate
+        ? request("PUT", mapPath(origin.name), map, ifUnchanged(origin))
+        : request("POST", "maps", map));
+      work.markSaved({ ...(await response.json()), title }, draft, line);
+      tell(`Saved ${draft.name}.json.`);
+    } catch (error) {
+      if (error.status === GONE) work.markDeleted(draft.name);
+      tell(`${error.message} ${ADVICE[error.status] ?? ""}`.trim(), "alert");
+    }
   }
 
   async function remove() {
     const { origin } = work;
     if (!confirm(`Delete ${origin.name}.json?`)) return;
     await request("DELETE", mapPath(origin.name), undefined, ifUnchanged(origin));
-    work.replace(work.draft);
+    work.markDeleted(origin.name);
     tell(`Deleted ${origin.name}.json. The map stays here, unsaved.`);
     await listMaps();
   }
@@ -98,7 +118,7 @@ export function manageFiles(work) {
     };
 
   $("generate").append(
-    new Option("Generate", ""),
+    new Option("Generate…", ""),
     ...catalog.styles.map((style) => new Option(style)),
   );
   $("generate").onchange = menu(generate);

@@ -10,6 +10,7 @@ export class Work extends EventTarget {
   #now = JSON.parse(sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY)) ?? {
     draft: blankDraft(),
     origin: null,
+    line: 0,
   };
   #past = [];
   #future = [];
@@ -21,6 +22,11 @@ export class Work extends EventTarget {
 
   get origin() {
     return this.#now.origin;
+  }
+
+  /** What all the steps of one map's history share. It changes when another map is opened. */
+  get line() {
+    return this.#now.line;
   }
 
   get isSaved() {
@@ -49,19 +55,22 @@ export class Work extends EventTarget {
   }
 
   replace(draft, entry = null) {
-    this.#now = { draft, origin: entry && { ...entry, text: JSON.stringify(draft) } };
+    const origin = entry && { ...entry, text: JSON.stringify(draft) };
+    this.#now = { draft, origin, line: Math.random() };
     this.commit();
   }
 
-  /** Note that `draft` was saved. Each step of the same work now belongs to that file. */
-  markSaved(entry, draft) {
-    const [old, origin] = [JSON.stringify(this.origin), { ...entry, text: JSON.stringify(draft) }];
-    const moved = (step) => (JSON.stringify(step.origin) === old ? { ...step, origin } : step);
-    const allMoved = (steps) => steps.map((step) => JSON.stringify(moved(JSON.parse(step))));
-    if (this.origin?.name === entry.name)
-      [this.#past, this.#future] = [this.#past, this.#future].map(allMoved);
-    this.#now.origin = origin;
-    this.#settle();
+  /** Note that `draft` was saved. The other steps of its `line` now belong to that file too. */
+  markSaved(entry, draft, line) {
+    const origin = { ...entry, text: JSON.stringify(draft) };
+    const isOfFile = (step) =>
+      !step.origin || [step.origin.name, step.draft.name].includes(entry.name);
+    this.#setOrigin(origin, (step) => step.line === line && isOfFile(step));
+  }
+
+  /** Note that a file is gone, so that no step is shown as saved in it. */
+  markDeleted(name) {
+    this.#setOrigin(null, (step) => step.origin?.name === name);
   }
 
   undo() {
@@ -70,6 +79,14 @@ export class Work extends EventTarget {
 
   redo() {
     this.#travel(this.#future, this.#past);
+  }
+
+  #setOrigin(origin, applies) {
+    const moved = (step) => (applies(step) ? { ...step, origin } : step);
+    const allMoved = (steps) => steps.map((step) => JSON.stringify(moved(JSON.parse(step))));
+    [this.#past, this.#future] = [this.#past, this.#future].map(allMoved);
+    this.#now = moved(this.#now);
+    this.#settle();
   }
 
   #travel(from, to) {

@@ -1,4 +1,4 @@
-// Calls to the server. A refusal becomes an Error with the server's reason.
+// Calls to the server. A refusal becomes an Error with the server's reason and `status`.
 
 export async function request(method, path, body, headers = {}) {
   const isData = body !== undefined && !(body instanceof Blob);
@@ -11,7 +11,7 @@ export async function request(method, path, body, headers = {}) {
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ detail: response.statusText }));
-  throw new Error(refusal.detail);
+  throw Object.assign(new Error(refusal.detail), { status: response.status });
 }
 
 export const getJson = async (path) => (await request("GET", path)).json();

@@ -25,8 +25,13 @@ export function verdictOf({ verdict, winner, cause }) {
 
 function badge({ figures, lives }, team) {
   const parts = figures.flatMap(({ name, value, limit }) => {
-    const unit = [limit ? `of ${limit}` : "", name === "score" ? "" : name].join(" ").trim();
-    return [element("b", {}, value), ...(unit ? [element("small", {}, unit)] : [])];
+    return [
+      element("b", {}, value),
+      ...(limit
+        ? [element("small", { className: name === "score" ? "" : "limit" }, `of ${limit}`)]
+        : []),
+      ...(name === "score" ? [] : [element("small", {}, name)]),
+    ];
   });
   if (lives !== null) parts.push(element("small", {}, `♥${lives}`));
   const livery = catalog.liveries[team];
