@@ -73,7 +73,7 @@ def check_what_ci_runs_itself(words):
         assert f"make {words[1]}" in (ROOT / ".ci/run").read_text()
 
 
-@pytest.mark.parametrize("page", filter(commands_in, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands_in, PAGES)], ids=lambda page: page.name)
 def test_the_commands_in_a_page_run_in_order(page, shell):
     for words in commands_in(page):
         if words[0] in ("pip", "make", "pytest"):

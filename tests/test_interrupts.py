@@ -74,3 +74,27 @@ def test_the_replays_saved_so_far_are_whole(tmp_path):
 @pytest.mark.parametrize("after", [5, 9, 13])
 def test_while_compiling(tmp_path, after):
     interrupt("run Teams --video new.mp4", tmp_path, after, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+
+
+IN_LLVM = """
+import os, signal, sys
+from numba.core.codegen import CPUCodeLibrary
+from tankarena.cli import main
+
+def hook(module, code, usual=CPUCodeLibrary._object_compiled_hook):
+    if b"advance" in code:
+        os.kill(os.getpid(), signal.SIGINT)
+    usual(module, code)
+
+CPUCodeLibrary._object_compiled_hook = hook
+sys.argv[1:] = ["run", "Duel"]
+main()
+"""
+
+
+def test_while_llvm_writes_machine_code(tmp_path):
+    settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    run = subprocess.run(
+        [sys.executable, "-c", IN_LLVM], env=settings, capture_output=True, text=True, check=False
+    )
+    assert (run.returncode, "Traceback" in run.stderr) == (130, False), run.stderr

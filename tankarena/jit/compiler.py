@@ -2,15 +2,15 @@
 
 import functools
 import hashlib
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
 from numba.extending import register_jitable
+
+from tankarena.jit.watcher import WATCHER
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -40,7 +40,7 @@ def entry_point(function: F) -> F:
         compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # no writable folder
         compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    _NOTICE.entry_points.add(compiled)
+    WATCHER.entry_points.add(compiled)
     return cast(F, compiled)
 
 
@@ -52,22 +52,3 @@ def _source_digest() -> str:
         if path.relative_to(package).parts[0] not in _PLAIN_PYTHON:
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the pause, once, when an entry point is not in the cache."""
-
-    def __init__(self) -> None:
-        self.entry_points: set[object] = set()
-
-    def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] in self.entry_points:
-            self.entry_points.clear()
-            print("tankarena: compiling for this machine; later runs skip this.", file=sys.stderr)
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-_NOTICE = _CompileNotice()
-event.register("numba:compile", _NOTICE)

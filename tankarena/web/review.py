@@ -5,11 +5,11 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from tankarena.envs.scenarios import SCENARIOS, Scenario
-from tankarena.maps import Map, MapError
+from tankarena.maps import Map
 from tankarena.maps.schema import MapFile
 from tankarena.maps.terrain import to_grid
 from tankarena.maps.validation import problems
-from tankarena.sim.arenas import lay_arenas
+from tankarena.sim.arenas import misfit
 
 
 class Fault(BaseModel):
@@ -48,8 +48,5 @@ def review(file: MapFile) -> Review:
 
 
 def _lack(field: Map, scenario: Scenario) -> str | None:
-    try:
-        lay_arenas((field,), scenario.needs)
-    except MapError as error:
-        return str(error).replace(f"The map {field.name!r}", "It")
-    return None
+    reason = misfit(field, scenario.needs)
+    return reason and reason.replace(f"The map {field.name!r}", "It")
