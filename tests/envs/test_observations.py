@@ -152,6 +152,24 @@ def test_observations_and_states_stay_in_their_spaces(scenario, rules):
             assert ((space.low <= values) & (values <= space.high)).all()
 
 
+@pytest.mark.parametrize("observation", KINDS_OF_OBSERVATION)
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_every_step_is_in_the_space_dead_or_alive_and_to_the_end(scenario, observation):
+    dead = final = 0
+    for seed, rules in enumerate(VARIED_RULES):
+        env = tankarena.BatchEnv(
+            scenario, 2, opponent="veteran", observation=observation, rules=rules | {"duration": 20}
+        )
+        assert env.observation_space.contains(env.reset(seed=seed)[0])
+        for actions in random_actions(320, *env.action_space.shape, seed=seed):
+            obs, _, ended, _, info = env.step(actions)
+            assert env.observation_space.contains(obs)
+            assert all(map(env.state_space.contains, env.state()))
+            dead, final = dead + (info["alive"] == 0).sum(), final + ended.sum()
+    assert dead > 0
+    assert final >= 2 * len(VARIED_RULES)
+
+
 def test_every_feature_varies():
     rules = {"lives": 9, "tanks": {"red_0": "legendary"}}
     runs = lively("Teams", 64, rules=rules)

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import tankarena
-from tests.envs.helpers import field_of, place, play_out, random_actions
+from tests.envs.helpers import SCENARIOS, field_of, place, play_out, random_actions
 
 
 def charge(obs, rng=np.random.default_rng(0)):  # noqa: B008
@@ -88,6 +88,43 @@ def test_colluding_farmers_earn_less_than_any_winner(farmer):
     results, returns = play_out(env, charge)
     assert farmed.mean() == pytest.approx(0, abs=1e-6)
     assert returns[results == 1, 0].min() > 0.5
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_a_farmer_that_does_not_win_earns_less_than_any_winner(scenario):
+    farmed = []
+    for farmer in FARMERS.values():
+        results, returns = play_out(tankarena.BatchEnv(scenario, 16, opponent="idle"), farmer)
+        farmed += returns.mean(axis=1)[results != 1].tolist()
+    red = tankarena.SCENARIOS[scenario].lineup.team_names[0]
+    bots = tankarena.BatchEnv(scenario, 16, seats={red: "hunter", "all": "idle"})
+    bots.reset(seed=0)
+    returns, won, running = np.zeros(16), np.zeros(16, bool), np.ones(16, bool)
+    while running.any():
+        ended = bots.step(np.empty((16, 0), int))[2]
+        events = bots._episodes.battles()["events"]
+        returns += running * sum(w * events[name][:, 0] for name, w in bots.reward_weights.items())
+        won |= running & (events["win"][:, 0] == 1)
+        running &= ~ended
+    assert max(farmed) < returns[won].min()
+
+
+def test_every_event_happens_and_its_weight_is_paid():
+    weights = {event: nth + 1 for nth, event in enumerate(tankarena.EVENTS)}
+    happened = set()
+    for scenario in ("Teams", "Siege", "Flags"):
+        options = {"rewards": weights, "rules": {"duration": 60}}
+        bots = tankarena.BatchEnv(scenario, 16, seats={"all": "hunter"}, **options)
+        viewer = tankarena.BatchEnv(scenario, 16, **options)
+        bots.reset(seed=0)
+        for _ in range(900):
+            bots.step(np.empty((16, 0), int))
+            viewer.restore(bots.snapshot())
+            events = viewer.events()
+            due = sum(weight * events[name] for name, weight in weights.items())
+            assert (viewer._episodes.reports["reward"] == due).all()
+            happened |= {name for name in events if events[name].any()}
+    assert happened == set(tankarena.EVENTS)
 
 
 def team_returns(scenario, red, blue):

@@ -10,6 +10,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 import tankarena
+from tankarena.envs.options import Options
 from tankarena.envs.traffic import TOO_LARGE_TO_CACHE
 from tests.envs.helpers import MAPS, SCENARIOS, random_actions
 
@@ -251,6 +252,26 @@ def test_every_option_changes_the_trace():
     usual = {"rules": {"duration": 60, "lives": 20}}
     digests = [digest("Teams", 1000, **usual | change) for change in [{}, *CHANGES]]
     assert [change for change, d in zip(CHANGES, digests[1:], strict=True) if d == digests[0]] == []
+
+
+OTHER_CHANGES = [
+    ("Teams", {"team_sizes": (3, 2)}),
+    ("Siege", {"rules": {"base_armor": 40}}),
+    ("Arcade", {"rules": {"wave": ["20*fast"]}}),
+]
+
+
+@pytest.mark.parametrize(("scenario", "change"), OTHER_CHANGES, ids=str)
+def test_sizes_and_the_rules_of_an_objective_change_the_trace(scenario, change):
+    assert digest(scenario, 500, **change) != digest(scenario, 500)
+
+
+def test_no_option_or_rule_is_left_untried():
+    changes = [*CHANGES, *(change for _, change in OTHER_CHANGES)]
+    rules = {name for change in changes for name in change.get("rules", ())}
+    options = {name for name in Options.__annotations__ if not name.startswith("render")}
+    assert rules == set(tankarena.Rules.model_fields)
+    assert options - {name for change in changes for name in change} == set()
 
 
 def test_returned_arrays_are_the_callers_own():

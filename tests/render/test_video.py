@@ -1,4 +1,7 @@
+import mmap
+import multiprocessing
 import tracemalloc
+from pathlib import Path
 
 import av
 import numpy as np
@@ -6,6 +9,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from tankarena.render import write_video
+
+STATM = Path("/proc/self/statm")
 
 either_format = pytest.mark.parametrize("name", ["match.mp4", "match.gif"])
 
@@ -80,6 +85,28 @@ def test_frames_are_not_held(tmp_path, name):
     finally:
         tracemalloc.stop()
     assert peak < 30 * 128 * 128 * 3
+
+
+def resident_growth(path):
+    """How many bytes the process gains from a video's 300th frame to its 1,200th."""
+    pages = []
+
+    def watched():
+        for frame in film(1200, 256, 256):
+            pages.append(int(STATM.read_text().split()[1]))
+            yield frame.copy()
+
+    write_video(path, watched())
+    return (pages[-1] - pages[300]) * mmap.PAGESIZE
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not STATM.exists(), reason="needs Linux's /proc")
+@either_format
+def test_the_codecs_own_memory_stays_flat_too(tmp_path, name):
+    """tracemalloc misses what C libraries allocate. A new process has no freed heap to hide it."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(resident_growth, [tmp_path / name]) < 100 * 256 * 256 * 3
 
 
 @either_format
