@@ -21,6 +21,7 @@ FORMAT = 1
 SUFFIX = ".npz"
 LEARNED = "learned"
 MAX_LAYERS = 32
+MAX_WIDTH = 1 << 16  # layers are padded, so a wide one beside a narrow one can grow 64-fold
 MAX_BYTES = 1 << 27  # of a file, unpacked
 
 _FORMAT_KEY = "tankarena_network"
@@ -52,6 +53,8 @@ class Network:
         if not 1 <= len(self._layers) <= MAX_LAYERS:
             raise ValueError(f"A network has 1 to {MAX_LAYERS} layers, not {len(self._layers)}.")
         widths = [len(self.features), *(biases.size for _, biases in self._layers[:-1]), ACTIONS]
+        for width in widths:
+            _check_width(width)
         for index, (inputs, outputs) in enumerate(itertools.pairwise(widths)):
             shapes = tuple(array.shape for array in self._layers[index])
             if shapes != ((outputs, inputs), (outputs,)):
@@ -138,9 +141,15 @@ class Sampler:
         return sample_actions(network._parameters, network._widths, rows, self._columns, luck)
 
 
+def _check_width(width: int) -> None:
+    if not 1 <= width <= MAX_WIDTH:
+        raise ValueError(f"A network's layers have 1 to {MAX_WIDTH:,} inputs, not {width:,}.")
+
+
 def _checked(numbers: ArrayLike) -> NDArray[np.floating[Any]]:
-    array = np.asarray(numbers)
-    if array.dtype.kind not in "fiu" or not (abs(array) <= np.finfo(np.float16).max).all():
+    array, most = np.asarray(numbers), float(np.finfo(np.float16).max)
+    # Not `abs`, which leaves the lowest integer negative.
+    if array.dtype.kind not in "fiu" or not ((array >= -most) & (array <= most)).all():
         raise ValueError("A network's weights and biases must be numbers within ±65,504.")
     return array.astype(np.float16 if array.dtype == np.float16 else np.float32)
 
@@ -152,8 +161,9 @@ def _read(archive: Archive) -> tuple[list[tuple[ArrayLike, ArrayLike]], list[str
     if version.shape or version.item() != FORMAT:
         raise ValueError(f"It has format {version!s:.20}, and this tankarena reads {FORMAT}.")
     features = archive["features"]
-    if features.ndim != 1 or features.dtype.kind != "U" or not features.itemsize:
+    if features.ndim != 1 or features.dtype.kind != "U":
         raise ValueError("Its features are not a list of names.")
+    _check_width(len(features))  # before each becomes an object
     layers = range(
         (sum(name.startswith(("weights_", "biases_")) for name in archive.names) + 1) // 2
     )

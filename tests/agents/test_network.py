@@ -89,7 +89,11 @@ def written(path, **changes):
         ({"biases_0": np.full(15, np.nan)}, "must be numbers"),
         ({"biases_0": None}, "biases_0"),
         ({"weights_1": np.zeros(3)}, "biases_1"),
-        ({"biases_0": np.array([print], object)}, "allow_pickle"),
+        ({"biases_0": np.array([print], object)}, "plain numbers"),
+        ({"biases_0": np.full(15, np.iinfo(np.int64).min)}, "must be numbers"),
+        ({"features": np.array([0x110000, 97], np.uint32).view("U1")}, "not Unicode"),
+        ({"features": np.zeros(0, "U1"), "weights_0": np.zeros((15, 0))}, "inputs, not 0"),
+        ({"features": np.zeros(70_000, "U1")}, "inputs, not 70,000"),
     ],
 )
 def test_a_wrong_file_is_refused(tmp_path, changes, message):
@@ -112,6 +116,19 @@ def test_a_damaged_file_is_refused_or_reads_the_same(tmp_path):
             except ValueError:
                 outcomes.add("refused")
     assert outcomes == {sound, "refused"}
+
+
+def test_arrays_of_any_order_read_the_same(tmp_path):
+    ((weights, _),) = layers_of(2)
+    forms = weights, np.asfortranarray(weights), weights.astype(">f8")
+    assert len({Network.load(written(tmp_path / "a.npz", weights_0=w)).id for w in forms}) == 1
+
+
+def test_compression_that_cannot_be_limited_is_refused(tmp_path):
+    with zipfile.ZipFile(path := written(tmp_path / "a.npz"), "a", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("more.npy", b"")
+    with pytest.raises(ValueError, match="another method"):
+        Network.load(path)
 
 
 def test_an_oversized_file_is_refused(tmp_path, monkeypatch):

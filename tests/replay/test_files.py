@@ -42,7 +42,7 @@ def test_an_archive_that_was_edited_and_zipped_again_is_refused(tmp_path):
         (b'{"format": 1}', "not a replay"),
         (bytes(file.MAX_BYTES + 1), "larger than the limit"),
         (file.sealed(other=np.zeros(1)), "header.npy"),
-        (file.sealed(header=np.array([print], object)), "allow_pickle"),
+        (file.sealed(header=np.array([print], object)), "plain numbers"),
         (file.sealed(header=np.frombuffer(b"[" * 100_000, np.uint8)), "nested too deeply"),
         (file.sealed(header=np.zeros(2_000_000, np.uint8)), "header is larger"),
     ],
