@@ -37,6 +37,7 @@ class Snapshot:
 
 
 _SLOT_LAYOUT, _MIND_LAYOUT = Slot.dtype.descr, Mind.dtype.descr
+_SLOT_BYTES, _MIND_BYTES = Slot.dtype.itemsize, Mind.dtype.itemsize
 
 
 def take_snapshot(
@@ -64,12 +65,15 @@ def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> No
         )
     if saved.scenario != scenario:
         raise ValueError(f"The snapshot is of {saved.scenario}, but this env is {scenario}.")
-    if saved.rules != rules and (theirs := json.loads(saved.rules)) != (ours := json.loads(rules)):
-        names = ", ".join(name for name in ours if theirs.get(name) != ours[name])
+    if saved.rules != rules and (names := _differing_rules(saved.rules, rules)):
         raise ValueError(f"The snapshot's rules differ from this env's in: {names}.")
     if saved.battles != battles:
         hint = "To copy one into many, use branch()." if battles > 1 else "Take snapshot(index)."
         raise ValueError(f"The snapshot holds {saved.battles} battles, not {battles}. {hint}")
+    if not _holds(saved.slots, battles * _SLOT_BYTES) or not _are_minds(saved.minds, battles):
+        raise ValueError(f"The snapshot is damaged: its bytes are not those of {battles} battles.")
+    if not _are_draws(saved.drawn, battles):
+        raise ValueError("The snapshot is damaged: it does not say who was drawn from its pools.")
     if saved.checksum != _checksum(saved.slots, saved.minds):
         raise ValueError("The snapshot is damaged: its checksum does not match.")
 
@@ -110,6 +114,38 @@ def branched(saved: Snapshot, count: int, seed: int | None) -> Snapshot:
     slots["battle"]["trace"] ^= slots["battle"]["rng"]["state"]  # no replay can lead here
     drawn = {role: members * count for role, members in saved.drawn.items()}
     return take_snapshot(saved.scenario, saved.rules, slots, minds, drawn)
+
+
+def _differing_rules(saved: str, rules: str) -> str:
+    try:
+        theirs, ours = json.loads(saved), json.loads(rules)
+        return ", ".join(n for n in ours | theirs if theirs.get(n, ...) != ours.get(n, ...))
+    except (ValueError, TypeError, RecursionError):
+        raise ValueError("The snapshot is damaged: its rules are not a JSON object.") from None
+
+
+def _holds(content: object, size: int) -> bool:
+    return isinstance(content, bytes) and len(content) == size
+
+
+def _are_minds(minds: object, battles: int) -> bool:
+    size = battles * _MIND_BYTES
+    return isinstance(minds, dict) and all(_holds(each, size) for each in minds.values())
+
+
+def _are_draws(drawn: object, battles: int) -> bool:
+    if not isinstance(drawn, dict):
+        return False
+    for members in drawn.values():
+        if not isinstance(members, list) or len(members) != battles:
+            return False
+        try:
+            distinct = set(members)  # a few, however many battles there are
+        except TypeError:
+            return False
+        if not all(type(one) is tuple and [*map(type, one)] == [int, str] for one in distinct):
+            return False
+    return True
 
 
 def _checksum(slots: bytes, minds: dict[int, bytes]) -> int:

@@ -121,6 +121,9 @@ def snapshot_of(scenario="Duel", battles=2, **options):
         (lambda: snapshot_of(rules={"tanks": "rare"}), "differ from this env's in: tanks"),
         (lambda: dataclasses.replace(snapshot_of(), format=2), "another version"),
         (lambda: dataclasses.replace(s := snapshot_of(), slots=s.slots[::-1]), "damaged"),
+        (lambda: dataclasses.replace(snapshot_of(battles=1), battles=2), "not those of 2"),
+        (lambda: dataclasses.replace(snapshot_of(), rules="[]"), "not a JSON object"),
+        (lambda: dataclasses.replace(snapshot_of(), drawn={"opponent": [0, 1]}), "who was drawn"),
         (lambda: {"tick": 0}, "not a dict"),
     ],
 )
