@@ -61,7 +61,7 @@ class Orders:
         client.until(lambda state: True)
         client.socket.send(message)
         # A good order may get no answer. The server takes frames in order, so wait for a pong.
-        client.socket.ping().wait(20)
+        assert client.socket.ping(ack_on_close=True).wait(60)
         self.api.get("/api/battles")  # by now its event loop has had a turn
         notice = "".join(viewer.notice for viewer in list(room.viewers))
         if notice:
