@@ -16,7 +16,7 @@ from tankarena.maps.terrain import HALF_SQUARES, KINDS, PIECES
 from tankarena.replay.columns import Constants, columns_for
 from tankarena.replay.game import MAX_TICKS, Game, Outcome
 from tankarena.replay.timeline import Timeline
-from tankarena.sim.constants import ACTIONS
+from tankarena.sim.constants import ACTIONS, BASE_COUNTS, MISSIONS, OBJECTIVES, SOLID_BASES
 
 FORMAT = 1
 SUFFIX = ".replay"
@@ -127,10 +127,19 @@ def _read_header(text: NDArray[Any]) -> Header:
         any(len(each) != sum(game.team_sizes) for each in by_seat)
         or list(header.columns.items()) != list(column_counts(game, constants).items())
         or (game.lineup.free_for_all and has_objectives)
-        or bool(constants.base_armor) > constants.base_count
+        or not _suit_objective(constants, OBJECTIVES.index(game.objective))
     ):
         raise ValueError("Its header contradicts itself.")
     return header
+
+
+def _suit_objective(constants: Constants, objective: int) -> bool:
+    """The scoreboard takes this for granted, and divides by the armor and the quota."""
+    return (
+        constants.base_count == BASE_COUNTS.get(objective, 0)
+        and bool(constants.base_armor) == (objective in SOLID_BASES)
+        and bool(constants.quota) == (objective in MISSIONS)
+    )
 
 
 def _shaped(name: str, array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:

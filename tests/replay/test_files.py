@@ -66,6 +66,8 @@ def add(array, index, amount):
         (lambda header, arrays, at: header["game"].update(team_sizes=[5, 5]), "teams of"),
         (lambda header, arrays, at: header["cpu"].pop(), "contradicts"),
         (lambda header, arrays, at: header["constants"].update(flag_count=8), "contradicts"),
+        (lambda header, arrays, at: header["constants"].update(quota=1), "contradicts"),
+        (lambda header, arrays, at: header["game"].update(objective="siege"), "contradicts"),
         (lambda header, arrays, at: header["map"].pop("spawns"), "spawns"),
         (lambda header, arrays, at: add(arrays["actions"], (0, 0), 15), "actions must be from 0"),
         (lambda header, arrays, at: arrays.update(states=arrays["states"][:, 1:]), "shape"),
