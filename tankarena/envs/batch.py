@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tankarena.buffers import checked_buffer
 from tankarena.checks import choose
+from tankarena.envs import loop
 from tankarena.envs.actions import checked_actions
 from tankarena.envs.interface import Frames, Interface
 from tankarena.envs.observations.observer import Observations
@@ -27,7 +28,8 @@ from tankarena.sim.constants import ACTIONS
 Seeds: TypeAlias = int | Sequence[int | None] | None
 Info: TypeAlias = dict[str, Any]
 Flags: TypeAlias = NDArray[np.bool_]
-Step: TypeAlias = tuple[Observations, NDArray[np.floating[Any]], Flags, Flags, Info]
+Rewards: TypeAlias = NDArray[np.floating[Any]]
+Step: TypeAlias = tuple[Observations, Rewards, Flags, Flags, Info]
 
 BATCH_OPTIONS = ("num_envs", "autoreset_mode", "max_episode_steps", "threads", "stagger")
 # NumPy is quicker with these than with plain ints.
@@ -52,6 +54,7 @@ class Batched(Interface):
         super().__init__(setup, num_envs, threads, stagger)
         self._episodes.limit_steps("max_episode_steps", max_episode_steps)
         self.num_envs = self._episodes.count
+        self._shape = self._shaped(self._episodes.reports).shape  # of actions and rewards
         self.autoreset_mode = choose(
             "autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), _MODES
         )
@@ -70,7 +73,7 @@ class Batched(Interface):
         return self._batched_space(self.single_action_space)
 
     def _batched_space(self, single: Space[Any]) -> Space[Any]:
-        return functools.reduce(batch_space, self._reports.shape[::-1], single)
+        return functools.reduce(batch_space, self._shape[::-1], single)
 
     def reset(
         self,
@@ -94,22 +97,20 @@ class Batched(Interface):
         """Play one step in every battle. The observations go into `out`, if it is given."""
         episodes = self._episodes
         episodes.require_start()
-        reports = self._reports
-        checked = checked_actions(actions, reports.shape, "Actions").reshape(episodes.reports.shape)
+        checked = checked_actions(actions, self._shape, "Actions").reshape(episodes.reports.shape)
         if self.autoreset_mode is not AutoresetMode.NEXT_STEP and episodes.endings.any():
             raise ResetNeeded(
                 f"The episode in slot {np.flatnonzero(episodes.endings)[0]} has ended. "
                 'Call reset(options={"reset_mask": terminated | truncated}) first.'
             )
         observations = episodes.step(checked, None if out is None else self._checked_out(out))
-        rewards = reports["reward"].astype(self._reward_type)
+        rewards, info = self._read_reports()
         terminated = (episodes.endings & _TERMINATED).view(np.bool_)
         truncated = episodes.endings >= _TRUNCATED
-        finals = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and episodes.endings.any():
-            finals = self._restart_finished(terminated | truncated, observations)
+            info = self._restart_finished(terminated | truncated, observations)
         seen = self._shaped(observations) if out is None else out
-        return seen, rewards, terminated, truncated, self._info() | finals
+        return seen, rewards, terminated, truncated, info
 
     def restore(self, saved: Snapshot | Moment) -> tuple[Observations, Info]:
         """Go to a snapshot or a replay's moment, and return what is seen there."""
@@ -145,31 +146,30 @@ class Batched(Interface):
         """Return the last step's event counts, shaped like rewards."""
         return {name: self._shaped(counts) for name, counts in self._episodes.events().items()}
 
-    @property
-    def _reports(self) -> NDArray[Any]:
-        return self._shaped(self._episodes.reports)
-
     def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         """Give an array indexed by battle and seat the shape that this interface shows."""
         return by_seat
 
     def _info(self, valid: Flags | None = None) -> Info:
-        reports = self._reports
-        info = {
-            "alive": reports["alive"].copy(),
-            "score": reports["score"].astype(np.int64),
-            "result": reports["result"].astype(np.int64),
-        }
+        return self._read_reports(valid)[1]
+
+    def _read_reports(self, valid: Flags | None = None) -> tuple[Rewards, Info]:
+        """Return the rewards and the info. Only some slots' info may be `valid`."""
+        shape = self._shape
+        rewards, alive = np.empty(shape, self._reward_type), np.empty(shape, np.bool_)
+        scores, results = np.empty(shape, np.int64), np.empty(shape, np.int64)
+        loop.unpack_reports(self._episodes.reports, rewards, alive, scores, results)
+        info: Info = {"alive": alive, "score": scores, "result": results}
         if self._has_pools:
             for role, drawn in self._episodes.cast.numbers().items():
                 info[role] = np.empty_like(info["score"])
                 info[role].T[...] = drawn
-        return info
+        return rewards, info
 
     def _checked_out(self, out: object) -> Observations:
         """Check a caller's buffer, and view it by battle and seat."""
         observer = self._episodes.observer
-        shape = self._reports.shape + observer.shape[2:]
+        shape = self._shape + observer.shape[2:]
         return checked_buffer(out, shape, observer.dtype).reshape(observer.shape)
 
     def _restart_finished(self, finished: Flags, observations: Observations) -> Info:
@@ -179,7 +179,7 @@ class Batched(Interface):
             final_obs[index] = self._shaped(observations)[index].copy()
         final_info = self._info(finished)
         self._episodes.restart(chosen, observations)
-        return {
+        return self._info() | {
             "final_obs": final_obs,
             "_final_obs": finished,
             "final_info": final_info,

@@ -214,6 +214,10 @@ class Episodes:
             self.tapes.update()
         return observations
 
+    def play_on(self) -> None:
+        """Play a step, where the caller has no seat."""
+        self.step(np.empty((self.count, 0), np.int64))
+
     def _advance_and_pay(
         self, function: RewardFunction, actions: NDArray[np.int64], observations: Observations
     ) -> None:

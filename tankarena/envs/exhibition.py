@@ -2,8 +2,6 @@
 
 from typing import Any, Unpack
 
-import numpy as np
-
 from tankarena.envs.drivers import Driver
 from tankarena.envs.episodes import Episodes
 from tankarena.envs.options import Options, set_up
@@ -38,9 +36,9 @@ def play(
     setup = set_up(game, {**options, "seats": {**sides, **(options.get("seats") or {})}})
     if setup.agents:
         raise ValueError(f"play() needs an agent in every seat, and {setup.agents[0]} has none.")
-    episodes, no_actions = Episodes(setup, 1), np.empty((1, 0), np.int64)
+    episodes = Episodes(setup.hurried(), 1)
     with Recording(episodes, None, None, None, None) as recording:
         episodes.reset([seed], None)
         while not episodes.endings.item():
-            episodes.step(no_actions)
+            episodes.play_on()
     return recording.replays[0]

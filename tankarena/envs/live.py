@@ -17,8 +17,6 @@ from tankarena.envs.scenarios import Scenario
 from tankarena.replay import Replay
 from tankarena.sim.constants import STAY
 
-_NO_ACTIONS = np.empty((1, 0), np.int64)
-
 
 class _Wheel:
     """A policy that does as it was last told."""
@@ -80,7 +78,7 @@ class LiveBattle:
             agent = self._wheels[seat] if seat in people else self._cpus[seat]
             self._episodes.cast.seat(agent, seat)
         self._taken = set(people)
-        self._episodes.step(_NO_ACTIONS)
+        self._episodes.play_on()
 
     def replay(self) -> Replay | None:
         """Stop recording, and return what was played. A seat is named after who last took it."""

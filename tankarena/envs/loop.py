@@ -11,7 +11,7 @@ from tankarena.envs.dice import STICKING, roll
 from tankarena.envs.observations.features import observe
 from tankarena.envs.observations.global_state import write_state
 from tankarena.envs.plan import RUNNING, TERMINATED, TRUNCATED, Part, Plan, Report, Slot
-from tankarena.envs.traffic import TOO_LARGE_TO_CACHE, Upcoming, fetch, send_to_memory
+from tankarena.envs.traffic import TOO_LARGE_TO_CACHE, Upcoming, fetch, fetch_rest, send_to_memory
 from tankarena.jit import (
     BLOCK,
     CACHE_LINE,
@@ -38,7 +38,8 @@ from tankarena.sim.rng import below, next_word
 from tankarena.sim.state import Arena, Battle, EventTable
 from tankarena.sim.tick import begin, tick
 
-_MIND_LINES = Mind.dtype.itemsize // CACHE_LINE
+_MIND_BYTES = Mind.dtype.itemsize
+_MIND_LINES = -(-_MIND_BYTES // CACHE_LINE)
 
 
 class _Drivers(NamedTuple):
@@ -100,12 +101,12 @@ def advance(
             prefetch(tapes[tape_rows[later]], upcoming.battle.tick * MAX_TANKS, 1)
         fetch(upcoming, 2)
         endings[index] = _report(plan, slot, typed(reports[index], Report))
-        for bot in each(plan.bot_count):
-            prefetch(typed(minds[later], Mind)[bot], 0, _MIND_LINES)
         if observations.size:
             observe(slot.battle, plan.viewers, observations[draft], upcoming)
             if draft != index:
                 send_to_memory(flat(observations[index]), flat(observations[draft]))
+        else:
+            fetch_rest(upcoming)
 
 
 @entry_point
@@ -116,6 +117,22 @@ def report_slots(
     for index in range(len(slots)):
         slot = typed(slots, Slot)[index]
         endings[index] = _report(typed(plans, Plan)[0], slot, typed(reports[index], Report))
+
+
+@entry_point
+def unpack_reports(
+    reports: NDArray[Any],
+    rewards: NDArray[np.floating[Any]],
+    alive: NDArray[np.bool_],
+    scores: NDArray[np.int64],
+    results: NDArray[np.int64],
+) -> None:
+    """Copy each field to an array of its own, in a quarter of the time that NumPy takes."""
+    each_report = typed(flat(reports), Report)
+    for index in range(len(each_report)):
+        report = each_report[index]
+        flat(rewards)[index], flat(alive)[index] = report.reward, report.alive
+        flat(scores)[index], flat(results)[index] = report.score, report.result
 
 
 @entry_point
@@ -164,6 +181,7 @@ def _play_tick(
     actions = _stuck(plan, slot, steered) if plan.stickiness else steered
     for bot in each(plan.bot_count):
         seat = plan.bot_seats[bot]
+        prefetch(minds[bot], len(minds) * _MIND_BYTES, _MIND_LINES)  # the next slot's
         if parts[seat].bot != NOBODY:
             action = decide(parts[seat].bot, parts[seat].skill, battle, seat, minds[bot])
             actions = where(battle.tanks.seat == seat, action, actions)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypedDict
 
+from tankarena.agents import Bot
 from tankarena.checks import check_keywords, choose, flag, number, unknown, whole_number
 from tankarena.envs.observations.choice import Observation, ObservationChoice
 from tankarena.envs.pools import Pool
@@ -66,6 +67,11 @@ class Setup:
     def agents(self) -> list[str]:
         """The names of the caller's seats."""
         return [self.scenario.lineup.seats[seat].name for seat in self.caller_seats]
+
+    def hurried(self) -> Self:
+        """Return it with the longest steps, if only bots play: they act in every tick anyway."""
+        only_bots = all(isinstance(driver, Bot) for driver in self.drivers)
+        return dataclasses.replace(self, frame_skip=MAX_FRAME_SKIP) if only_bots else self
 
     def with_pools_emptied(self) -> Self:
         """Return it with only "idle" in each pool."""

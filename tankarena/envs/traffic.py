@@ -17,6 +17,9 @@ TOO_LARGE_TO_CACHE = 2_000_000  # floats of observations, in one step
 
 _BUSY_BYTES = Battle.offset_of("terrain") + Terrain.offset_of("kinds")
 _BATTLE_LINES = round(_BUSY_BYTES / (PARTS * CACHE_LINE))
+_REST_LINES = (
+    Battle.offset_of("terrain") + Terrain.offset_of("census")
+) // CACHE_LINE - 3 * _BATTLE_LINES
 _OBJECTIVES_START = Battle.offset_of("bases")
 _OBJECTIVE_LINES = 1 + -(-(Battle.dtype.itemsize - _OBJECTIVES_START) // CACHE_LINE)
 _FEW_LINES, _MANY_LINES = 2, 9  # of observations: enough for one viewer, and for six
@@ -38,6 +41,12 @@ def fetch(upcoming: Upcoming, part: int) -> None:
         prefetch(upcoming.observations, start, _MANY_LINES)
     else:
         prefetch(upcoming.observations, start, _FEW_LINES)
+
+
+@inline
+def fetch_rest(upcoming: Upcoming) -> None:
+    """Start fetching what is otherwise fetched while features are written."""
+    prefetch(upcoming.battle, 3 * _BATTLE_LINES * CACHE_LINE, _REST_LINES)
 
 
 @inline

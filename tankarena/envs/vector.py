@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from numpy.typing import NDArray
 
-from tankarena.envs.batch import BATCH_OPTIONS, Batched, Flags, Info, Seeds
+from tankarena.envs.batch import BATCH_OPTIONS, Batched, Flags, Info, Rewards, Seeds
 from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import Options, set_up
 from tankarena.envs.scenarios import ScenarioChoice
@@ -55,12 +55,12 @@ class VectorTankEnv(Batched, VectorEnv[Any, Any, Any]):  # type: ignore[override
     def _shaped(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         return by_seat[:, 0]
 
-    def _info(self, valid: Flags | None = None) -> Info:
+    def _read_reports(self, valid: Flags | None = None) -> tuple[Rewards, Info]:
         """Add Gymnasium's `_key` masks, and blank what they rule out."""
-        info = super()._info()
+        rewards, info = super()._read_reports()
         for key in list(info):
             if valid is None:
                 info[f"_{key}"] = self._everywhere.copy()
             else:
                 info[key][~valid], info[f"_{key}"] = 0, valid.copy()
-        return info
+        return rewards, info

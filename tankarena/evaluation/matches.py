@@ -80,22 +80,22 @@ class Batch:
     made_by: dict[str, Any] = dataclasses.field(default_factory=versions)
 
     def play(self) -> Iterator[Ended]:
-        """Yield the matches that end, tick by tick."""
+        """Yield the matches that end, step by step."""
         if self.made_by != versions():
             raise ValueError(f"A worker has the versions {versions()}, not {self.made_by}.")
         seating = self._seating()
         drivers = {seat: entrant.driver for seat, entrant in seating.items()}
         setup = set_up(self.scenario, {**self.controls, "seats": drivers})
-        slots = Episodes(setup, len(self.seeds), self.threads)
+        slots = Episodes(setup.hurried(), len(self.seeds), self.threads)
         replays: list[Replay] = []  # they come in the order of their slots, as matches do
         if self.recorded:
             slots.use_tapes(slots.new_tapes(None, replays.append))
         players = {seat: entrant.name for seat, entrant in seating.items()}
         slots.reset(self.seeds.tolist(), None)
-        no_actions, running = np.empty((slots.count, 0), np.int64), np.arange(slots.count)
+        running = np.arange(slots.count)
         while len(running):
             try:
-                slots.step(no_actions)
+                slots.play_on()
             except AgentError as error:
                 cause, name = error.__cause__, seating[error.seat].name
                 raise AgentError.caused_by(cause, name, error.seat) from cause
@@ -137,16 +137,18 @@ class Batch:
         )
         names, side = (self.pairing.agent.name, self.pairing.opponent.name), "+".join(self.side)
         rows = zip(*(column.tolist() for column in columns), strict=True)
-        matches = []
-        for episode, seed, map_id, result, *figures, trace in rows:
-            facts = (
-                episode,
-                seed,
-                side,
-                f"{map_id:016x}",
-                RESULTS[result],
-                *figures,
-                f"{trace:016x}",
+        return [
+            Match._make(
+                (
+                    *names,
+                    episode,
+                    seed,
+                    side,
+                    f"{map_id:016x}",
+                    RESULTS[result],
+                    *figures,
+                    f"{trace:016x}",
+                )
             )
-            matches.append(Match._make((*names, *facts)))
-        return matches
+            for episode, seed, map_id, result, *figures, trace in rows
+        ]

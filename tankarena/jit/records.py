@@ -78,8 +78,9 @@ class Record(metaclass=RecordClass):
         cls.dtype = np.dtype(fields)
 
     @classmethod
+    @functools.cache
     def annotations(cls) -> dict[str, Any]:
-        """Return the declared fields, in order."""
+        """Return the declared fields, in order. The dict is shared: leave it be."""
         hints = typing.get_type_hints(cls, include_extras=True)
         return {
             name: hint for name, hint in hints.items() if typing.get_origin(hint) is not ClassVar

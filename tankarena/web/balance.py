@@ -44,12 +44,12 @@ def measure_balance(field: Map, scenario: Scenario, bot: Bot, matches: int, seed
     if not has_two_sides(scenario):
         raise ValueError(f"{scenario.name} has no two equal sides to compare.")
     setup = set_up(scenario, {"maps": field, "seats": {"all": bot}, "frame_skip": _TICKS_PER_LOOK})
-    episodes, no_actions = Episodes(setup, matches), np.empty((matches, 0), np.int64)
+    episodes = Episodes(setup, matches)
     episodes.reset(range(seed, seed + matches), None)
     battles = episodes.battles()
     presence, deaths = np.zeros((2, HALF_SQUARES, HALF_SQUARES))
     while len(playing := episodes.active):
-        episodes.step(no_actions)
+        episodes.play_on()
         x, y, alive = (battles["tanks"][name][playing].ravel() for name in ("x", "y", "alive"))
         centres = x + HULL // 2, y + HULL // 2
         presence += heat_of(*centres, alive * _TICKS_PER_LOOK / TICKS_PER_SECOND)

@@ -101,7 +101,7 @@ def bonus_columns() -> Columns:
 
 def terrain_columns(side: int) -> Columns:
     """Name the census of `side` × `side` squares."""
-    for row, column in np.ndindex(side, side):
-        yield f"terrain.{row}.{column}.brick", Scale(CENSUS_FULL)
-        yield f"terrain.{row}.{column}.barrier", Scale(CENSUS_FULL, signed=True)
-        yield f"terrain.{row}.{column}.surface", Scale(CENSUS_FULL, signed=True)
+    signed = Scale(CENSUS_FULL, signed=True)
+    scales = {"brick": Scale(CENSUS_FULL), "barrier": signed, "surface": signed}
+    for row, column, (name, scale) in itertools.product(range(side), range(side), scales.items()):
+        yield f"terrain.{row}.{column}.{name}", scale
