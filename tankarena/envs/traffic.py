@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.jit import BLOCK, CACHE_LINE, each, inline, load, prefetch, store_past_cache
+from tankarena.jit import BLOCK, CACHE_LINE, Records, each, inline, load, prefetch, store_past_cache
 from tankarena.sim.state import Battle, Terrain
 
 PARTS = 10
@@ -22,6 +22,9 @@ _REST_LINES = (
 ) // CACHE_LINE - 3 * _BATTLE_LINES
 _OBJECTIVES_START = Battle.offset_of("bases")
 _OBJECTIVE_LINES = 1 + -(-(Battle.dtype.itemsize - _OBJECTIVES_START) // CACHE_LINE)
+_HEAD_LINES = -(-Battle.offset_of("events") // CACHE_LINE)
+_BOARD_LINES = Terrain.dtype["solid"].itemsize // (2 * CACHE_LINE)
+_KINDS_LINES = 1 + Terrain.dtype["kinds"].itemsize // CACHE_LINE
 _FEW_LINES, _MANY_LINES = 2, 9  # of observations: enough for one viewer, and for six
 
 
@@ -54,6 +57,16 @@ def fetch_objectives(upcoming: Upcoming) -> None:
     """Start fetching what only battles with bases need."""
     prefetch(upcoming.battle.sites, 0, 1)
     prefetch(upcoming.battle, _OBJECTIVES_START, _OBJECTIVE_LINES)
+
+
+@inline
+def battle_to_picture(battles: Records[Battle], chosen: NDArray[np.int64], position: int) -> Battle:
+    """Return one of the chosen battles, and start fetching what a picture needs of the next."""
+    later = battles[chosen[min(position + 1, len(chosen) - 1)]]
+    prefetch(later, 0, _HEAD_LINES)
+    prefetch(later.terrain.solid[1], 0, _BOARD_LINES)
+    prefetch(later.terrain.kinds, 0, _KINDS_LINES)
+    return battles[chosen[position]]
 
 
 @inline

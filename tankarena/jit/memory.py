@@ -137,7 +137,7 @@ def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if isinstance(kind, types.Array):
         memory = context.make_array(kind)(context, builder, memory).data
     first = builder.gep(builder.bitcast(memory, cgutils.voidptr_t), [values[1]])
-    flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read; into every cache; as data
+    flags = [cgutils.int32_t(flag) for flag in (1, 3, 1)]  # to write; into every cache; as data
     prototype = ir.FunctionType(ir.VoidType(), [first.type, *(flag.type for flag in flags)])
     hint = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
     for line in range(signature.args[2].literal_value):

@@ -116,14 +116,20 @@ def fill_own(own: Own[Ints, Mask], battle: Battle, sign: Ints) -> None:
     own.holds_freeze = tanks.held == FREEZE
     own.lives = minimum(tanks.lives, LIVES_SHOWN) * (terms.lives > 0)
     own.speed, own.damage, own.shell_speed = tanks.speed, tanks.damage, tanks.shell_speed
+    own.score = minimum(standing(battle), full_score(terms))
+    own.lead = leads(battle)
+    own.time_left = sign * 0 + (terms.duration - battle.tick)
 
-    score = standing(battle)
+
+@inline
+def leads(battle: Battle) -> Ints:
+    """Return how far each tank's team is ahead of its best rival, up to `full_lead`."""
+    tanks, score = battle.tanks, standing(battle)
     best_rival = score * 0
-    for seat in each(terms.tank_count):
+    for seat in each(battle.terms.tank_count):
         best_rival = maximum(best_rival, where(tanks.team != tanks[seat].team, score[seat], 0))
-    own.score = minimum(score, full_score(terms))
-    own.lead = _clipped(score - best_rival, full_lead(terms))
-    own.time_left = score * 0 + (terms.duration - battle.tick)
+    lead: Ints = _clipped(score - best_rival, full_lead(battle.terms))
+    return lead
 
 
 @inline

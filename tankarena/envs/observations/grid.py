@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.envs.observations.fill import fill_own
 from tankarena.envs.observations.scene import (
     FULL,
     NO_FACING,
@@ -16,9 +15,9 @@ from tankarena.envs.observations.scene import (
     read_gauges,
     set_scene,
 )
-from tankarena.envs.observations.sheet import Own
 from tankarena.envs.observations.viewers import Viewers
-from tankarena.envs.observations.window import STRIP, Window, kinds_in, open_window, strip_from
+from tankarena.envs.observations.window import STRIP, Window, kinds_in, strip_from
+from tankarena.envs.traffic import battle_to_picture
 from tankarena.jit import (
     each,
     entry_point,
@@ -45,19 +44,17 @@ def write_grids(
     chosen: NDArray[np.int64], viewers: NDArray[Any], battles: NDArray[Any], out: NDArray[np.uint8]
 ) -> None:
     """Write what the viewers see in the chosen battles."""
-    who, window, scene, own = typed(viewers, Viewers)[0], local(Window), local(Scene), local(Own)
-    for index in chosen:
-        battle = typed(battles, Battle)[index]
-        fill_own(own, battle, battle.tanks.seat * 0)
+    who, scene = typed(viewers, Viewers)[0], local(Scene)
+    for position, index in enumerate(chosen):
+        battle = battle_to_picture(typed(battles, Battle), chosen, position)
         for place in each(who.count):
             viewer, planes = battle.tanks[who.seats[place]], out[index, place]
-            open_window(window, who, viewer, battle.terrain)
-            set_scene(scene, window, battle, viewer)
+            set_scene(scene, who, battle, viewer)
             _clear(flat(planes))
-            _draw_terrain(flat(planes), window, battle.terrain)
+            _draw_terrain(flat(planes), scene.window, battle.terrain)
             for nth in each(scene.count):
                 _draw_mark(planes, scene.marks[nth])
-            _draw_gauges(planes[-1], read_gauges(battle, own, viewer))
+            _draw_gauges(planes[-1], read_gauges(battle, viewer))
 
 
 @inline

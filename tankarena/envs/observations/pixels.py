@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.envs.observations.fill import fill_own
 from tankarena.envs.observations.scene import (
     ENEMY,
     FULL,
@@ -17,9 +16,9 @@ from tankarena.envs.observations.scene import (
     read_gauges,
     set_scene,
 )
-from tankarena.envs.observations.sheet import Own
 from tankarena.envs.observations.viewers import Viewers
-from tankarena.envs.observations.window import STRIP, Window, kinds_in, open_window, strip_from
+from tankarena.envs.observations.window import STRIP, Window, kinds_in, strip_from
+from tankarena.envs.traffic import battle_to_picture
 from tankarena.jit import (
     Ints,
     each,
@@ -70,16 +69,14 @@ def write_pixels(
     chosen: NDArray[np.int64], viewers: NDArray[Any], battles: NDArray[Any], out: NDArray[np.uint8]
 ) -> None:
     """Write what the viewers see in the chosen battles."""
-    who, window, scene, own = typed(viewers, Viewers)[0], local(Window), local(Scene), local(Own)
-    for index in chosen:
-        battle = typed(battles, Battle)[index]
-        fill_own(own, battle, battle.tanks.seat * 0)
+    who, scene = typed(viewers, Viewers)[0], local(Scene)
+    for position, index in enumerate(chosen):
+        battle = battle_to_picture(typed(battles, Battle), chosen, position)
         for place in each(who.count):
             viewer, picture = battle.tanks[who.seats[place]], out[index, place]
-            open_window(window, who, viewer, battle.terrain)
-            set_scene(scene, window, battle, viewer)
-            palette = _terrain_colours(read_gauges(battle, own, viewer))
-            _draw_terrain(flat(picture), window, battle.terrain, palette)
+            set_scene(scene, who, battle, viewer)
+            palette = _terrain_colours(read_gauges(battle, viewer))
+            _draw_terrain(flat(picture), scene.window, battle.terrain, palette)
             for nth in each(scene.count):
                 _draw_mark(picture, scene.marks[nth])
 
@@ -96,10 +93,11 @@ def _terrain_colours(gauges: tuple[int, int, int, int]) -> Ints:
 def _draw_terrain(pixels: Picture, window: Window, terrain: Terrain, palette: Ints) -> None:
     size = window.size
     for start in range(0, size, STRIP):
-        strip = strip_from(window, start)
+        strip, colours = strip_from(window, start), palette
         for row in range(size):
-            kinds, tile = kinds_in(strip, window, terrain, row), row * size + strip.column
-            store_bytes(pixels, 3 * tile, palette[kinds], 3)
+            if window.is_new[row]:
+                colours = palette[kinds_in(strip, window, terrain, row)]
+            store_bytes(pixels, 3 * (row * size + strip.column), colours, 3)
             prefetch(pixels, len(pixels) + 3 * (start * size + row * STRIP), 1)  # the next picture
 
 

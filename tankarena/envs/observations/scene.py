@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
+from tankarena.envs.observations.fill import leads
 from tankarena.envs.observations.layout import full_lead
-from tankarena.envs.observations.sheet import Own
-from tankarena.envs.observations.window import Window, tiles_of
-from tankarena.jit import Ints, Mask, Record, Records, each, inline, kernel, members, where
+from tankarena.envs.observations.viewers import Viewers
+from tankarena.envs.observations.window import Window, open_window, tiles_of
+from tankarena.jit import Record, Records, each, inline, kernel, members, where
 from tankarena.maps.schema import MAX_FLAGS
 from tankarena.sim.bonuses import CLASS_COUNT
 from tankarena.sim.constants import (
@@ -51,44 +52,46 @@ class Mark(Record):
 
 
 class Scene(Record):
-    """The marks, from the lowest to the topmost."""
+    """A window, and the marks in it from the lowest to the topmost."""
 
+    window: Window
     count: int
     marks: Annotated[Records[Mark], 2 + CLASS_COUNT + MAX_TANKS + MAX_FLAGS + MAX_SHELLS]
 
 
 @kernel
-def set_scene(scene: Scene, window: Window, battle: Battle, viewer: Tank) -> None:
-    """List all that a viewer can see."""
+def set_scene(scene: Scene, viewers: Viewers, battle: Battle, viewer: Tank) -> None:
+    """Settle all that a viewer can see."""
+    open_window(scene.window, viewers, viewer, battle.terrain)
     scene.count = 0
     for team in each(battle.terms.base_count):
         base, thing = battle.bases[team], where(team == viewer.team, OWN_BASE, ENEMY_BASE)
-        mark = _add(scene, window, thing, base.x, base.y, HULL)
+        mark = _add(scene, thing, base.x, base.y, HULL)
         if battle.terms.base_armor:
             _show_armor(mark, base.armor, battle.terms.base_armor, viewer)
     for bonus_class in each(CLASS_COUNT):
         bonus = battle.bonuses[bonus_class]
         if bonus.kind != NO_BONUS:
-            _add(scene, window, FLAG + bonus.kind, bonus.x, bonus.y, BONUS)
+            _add(scene, FLAG + bonus.kind, bonus.x, bonus.y, BONUS)
     for seat in members(viewer.sees):
-        _add_tank(scene, window, battle, battle.tanks[seat], viewer)
+        _add_tank(scene, battle, battle.tanks[seat], viewer)
     for row in each(battle.sites.flag_count):
         x, y = battle.flags[row].x + _FLAG_INSET, battle.flags[row].y + _FLAG_INSET
-        _add(scene, window, FLAG, x, y, HULL - 2 * _FLAG_INSET)
+        _add(scene, FLAG, x, y, HULL - 2 * _FLAG_INSET)
     in_sight = sees_shell(battle.terms, viewer, battle.shells)
     hostile = can_harm(battle, battle.shells, viewer)
     for thing, shells in ((FRIENDLY_SHELL, ~hostile), (HOSTILE_SHELL, hostile)):
         for row in members(in_sight & shells):
             shell = battle.shells[row]
-            mark = _add(scene, window, thing, shell.x, shell.y, SHELL)
-            mark.facing = where(window.turned, opposite(shell.facing), shell.facing)
+            mark = _add(scene, thing, shell.x, shell.y, SHELL)
+            mark.facing = where(scene.window.turned, opposite(shell.facing), shell.facing)
 
 
 @inline
-def _add_tank(scene: Scene, window: Window, battle: Battle, tank: Tank, viewer: Tank) -> None:
+def _add_tank(scene: Scene, battle: Battle, tank: Tank, viewer: Tank) -> None:
     thing = where(tank.seat == viewer.seat, SELF, where(tank.team == viewer.team, ALLY, ENEMY))
-    mark = _add(scene, window, thing, tank.x, tank.y, HULL)
-    mark.facing = where(window.turned, opposite(tank.facing), tank.facing)
+    mark = _add(scene, thing, tank.x, tank.y, HULL)
+    mark.facing = where(scene.window.turned, opposite(tank.facing), tank.facing)
     mark.traits = seems_loaded(battle, tank, viewer) << LOADED | (shield_of(tank) > 0) << SHIELDED
     _show_armor(mark, tank.armor, tank.full_armor, viewer)
 
@@ -100,21 +103,21 @@ def _show_armor(mark: Mark, armor: int, full_armor: int, viewer: Tank) -> None:
 
 
 @kernel
-def _add(scene: Scene, window: Window, thing: int, x: int, y: int, side: int) -> Mark:
+def _add(scene: Scene, thing: int, x: int, y: int, side: int) -> Mark:
     mark = scene.marks[scene.count]
     scene.count += 1
-    mark.left, mark.top, mark.side = tiles_of(window, x, y, side)
+    mark.left, mark.top, mark.side = tiles_of(scene.window, x, y, side)
     mark.thing, mark.facing, mark.health, mark.traits = thing, NO_FACING, FULL, 0
     return mark
 
 
 @inline
-def read_gauges(battle: Battle, own: Own[Ints, Mask], viewer: Tank) -> tuple[int, int, int, int]:
+def read_gauges(battle: Battle, viewer: Tank) -> tuple[int, int, int, int]:
     """Return the time left, the lead (a tie is half), the armor and the held bonus, out of FULL."""
     terms, held = battle.terms, where(viewer.held == NO_BONUS, 0, viewer.held - SHIELD + 1)
     return (
         FULL * (terms.duration - battle.tick) // terms.duration,
-        FULL // 2 * (own.lead[viewer.seat] + full_lead(terms)) // full_lead(terms),
-        FULL * own.armor[viewer.seat] // viewer.full_armor,
+        FULL // 2 * (leads(battle)[viewer.seat] + full_lead(terms)) // full_lead(terms),
+        FULL * viewer.armor // viewer.full_armor,
         FULL * held // (FREEZE - SHIELD + 1),
     )

@@ -33,6 +33,7 @@ class Window(Record):
     rows: Annotated[NDArray[np.int32], MAX_SIZE]
     columns: Annotated[NDArray[np.int32], MAX_SIZE]
     standing: Annotated[NDArray[np.uint64], MAX_SIZE]  # the pieces that show in each row
+    is_new: Annotated[NDArray[np.uint8], MAX_SIZE]  # the row may differ from the one above
 
 
 class Strip(NamedTuple):
@@ -55,10 +56,13 @@ def open_window(window: Window, viewers: Viewers, viewer: Tank, terrain: Terrain
     half_tile = (span << _FRACTION - 1) // size
     _list_pieces(window.columns, size, window.left, half_tile, window.turned)
     _list_pieces(window.rows, size, window.top, half_tile, window.turned)
+    above, standing_above = PIECES, np.uint64(0)
     for row in range(size):
-        window.standing[row] = _standing(
-            terrain, window.rows[row] & PIECES - 1, span > size * PIECE
-        )
+        y = window.rows[row]
+        standing = _standing(terrain, y & PIECES - 1, span > size * PIECE)
+        window.standing[row] = standing
+        window.is_new[row] = (y >> 1 != above) | (standing != standing_above)
+        above, standing_above = y >> 1, standing
 
 
 @inline
