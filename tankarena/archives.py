@@ -1,38 +1,24 @@
 """Reads NumPy's .npz archives from anyone: within a limit, and without unpickling."""
 
 import contextlib
-import math
-import re
 import sys
+import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-# zipfile and NumPy have no one error for a damaged file.
-_DAMAGE = (
-    zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, OverflowError,
-    TypeError,
-)  # fmt: skip
 # What NumPy writes. zipfile unpacks the other kinds with no regard for the size that they state.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-
-# NumPy reads a member's header as Python source, which can warn, or fail in almost any way.
-_LENGTH_BYTES = {b"\x93NUMPY\1\0": 2, b"\x93NUMPY\2\0": 4, b"\x93NUMPY\3\0": 4}  # by version
-_MAX_HEADER_BYTES = 10_000
-_DTYPE = re.compile(r"'descr':'([<>|=]?[biufSU][1-9][0-9]{0,5})'")
-_ORDER = re.compile(r"'fortran_order':(True|False)")
-_SHAPE = re.compile(r"'shape':\(((?:[0-9]{1,9},){0,8}[0-9]{0,9})\)")
 
 
 class Archive:
     """Arrays of numbers or text, by name. Whatever is wrong with the file, it's a ValueError."""
 
     def __init__(self, file: IO[bytes], most_bytes: int) -> None:
-        with _as_value_error():
+        with _as_value_error("It is not a zip archive"):
             self._zip = zipfile.ZipFile(file)
         members = self._zip.infolist()
         if sum(member.file_size for member in members) > most_bytes:
@@ -42,32 +28,25 @@ class Archive:
         self.names = [name.removesuffix(".npy") for name in self._zip.namelist()]
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        """Return a read-only array."""
-        with _as_value_error(), self._zip.open(f"{name}.npy") as member:
-            dtype, shape, is_fortran = _read_header(name, member)
-            size = self._zip.getinfo(member.name).file_size - member.tell()
-            if math.prod(shape) * dtype.itemsize != size:
-                raise ValueError(f"Its array {name} is not of the size that it states.")
-            array = np.frombuffer(member.read(size), dtype)
-        if dtype.kind == "U" and (array.view(f"{dtype.byteorder}u4") > sys.maxunicode).any():
-            raise ValueError(f"Its array {name} is not Unicode text.")
-        return array.reshape(shape, order="F" if is_fortran else "C")
+        fault = f"Its array {name} is not one of plain numbers or text"
+        with _as_value_error(fault), self._zip.open(f"{name}.npy") as member:
+            array = np.lib.format.read_array(member, allow_pickle=False)
+        if array.dtype.kind not in "biufSU" or not array.itemsize or _has_bad_letters(array):
+            raise ValueError(f"{fault}.")
+        return array
 
 
-def _read_header(name: str, member: IO[bytes]) -> tuple[np.dtype[Any], list[int], bool]:
-    length = int.from_bytes(member.read(_LENGTH_BYTES.get(member.read(8), 0)), "little")
-    header = member.read(length if length <= _MAX_HEADER_BYTES else 0).decode("latin-1")
-    tidied = "".join(header.replace('"', "'").split())
-    dtype, order, shape = (pattern.search(tidied) for pattern in (_DTYPE, _ORDER, _SHAPE))
-    if not (dtype and order and shape):
-        raise ValueError(f"Its array {name} is not one of plain numbers or text.")
-    sides = [int(side) for side in shape[1].split(",") if side]
-    return np.dtype(dtype[1]), sides, order[1] == "True"
+def _has_bad_letters(array: NDArray[Any]) -> bool:
+    if array.dtype.kind != "U":
+        return False
+    return bool((array.ravel().view(f"{array.dtype.byteorder}u4") > sys.maxunicode).any())
 
 
 @contextlib.contextmanager
-def _as_value_error() -> Iterator[None]:
+def _as_value_error(fault: str) -> Iterator[None]:
+    """NumPy parses a header as Python source, which can warn, or fail in almost any way."""
     try:
-        yield
-    except _DAMAGE as error:
-        raise ValueError(str(error) or "It is cut short.") from None
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:
+        raise ValueError(f"{fault}: {error}") from None

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+import tankarena
+
 # Ray reads this on import. Once started, it would probe the network for a cloud.
 os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # windows open in memory
@@ -9,6 +11,14 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"  # windows open in memory
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail where a test would be skipped")
+
+
+@pytest.fixture(autouse=True)
+def _forget_new_scenarios():
+    known = set(tankarena.SCENARIOS)
+    yield
+    for name in tankarena.SCENARIOS.keys() - known:
+        del tankarena.SCENARIOS[name]
 
 
 def forbid_skip(config, report):

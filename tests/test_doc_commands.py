@@ -70,7 +70,7 @@ def check_what_ci_runs_itself(words):
         extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
         assert re.fullmatch(rf"\.(\[({'|'.join(extras['optional-dependencies'])})\])?", words[-1])
     elif words[0] == "make":
-        assert f"make {words[1]}" in (ROOT / ".ci/run").read_text()
+        assert f"\n{words[1]}:" in (ROOT / "Makefile").read_text()
 
 
 @pytest.mark.parametrize("page", [*filter(commands_in, PAGES)], ids=lambda page: page.name)

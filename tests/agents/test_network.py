@@ -91,7 +91,7 @@ def written(path, **changes):
         ({"weights_1": np.zeros(3)}, "biases_1"),
         ({"biases_0": np.array([print], object)}, "plain numbers"),
         ({"biases_0": np.full(15, np.iinfo(np.int64).min)}, "must be numbers"),
-        ({"features": np.array([0x110000, 97], np.uint32).view("U1")}, "not Unicode"),
+        ({"features": np.array([0x110000, 97], np.uint32).view("U1")}, "plain numbers or text"),
         ({"features": np.zeros(0, "U1"), "weights_0": np.zeros((15, 0))}, "inputs, not 0"),
         ({"features": np.zeros(70_000, "U1")}, "inputs, not 70,000"),
     ],

@@ -63,7 +63,7 @@ def test_tournament_prints_writes_draws_and_uses_workers(command):
         ("evaluate Duel idle --workers 0", "--workers must be"),
         ("tournament Duel idle idle", "more than once"),
         ("tournament Duel idle mine:wrong --workers 2", "The agent 'mine:wrong' in"),
-        ("tournament Duel --plot a.txt", "--plot must be"),
+        ("tournament Duel --plot a.txt", "must end in .png"),
         ("tournament Duel --plot missing/a.png -o a.csv", "folder does not exist"),
     ],
 )

@@ -188,7 +188,7 @@ def test_one_button_tests_balance_and_another_plays(page):
     page.mouse.move(0, 0)
     before = page.evaluate("board.toDataURL()")
     page.click("#balance")
-    expect(page.locator("#summary")).to_contain_text("300 Duel matches", timeout=20_000)
+    expect(page.locator("#summary")).to_contain_text("300 Duel matches")
     assert page.evaluate("board.toDataURL()") != before
     drag(page, (5, 5))
     expect(page.locator("#outcome")).to_be_hidden()

@@ -62,7 +62,7 @@ def test_two_browsers_join_drive_and_shoot_and_see_the_same_state(api, visit):
     red.keyboard.press("KeyW")
     red.keyboard.down("Space")
     for page in (red, blue):
-        expect(page.locator("#headline")).to_have_text("red wins", timeout=20_000)
+        expect(page.locator("#headline")).to_have_text("red wins")
 
     replay = replay_from(blue)
     replay.verify()

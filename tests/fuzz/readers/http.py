@@ -114,6 +114,8 @@ class Requests:
         if response.status_code >= 400:
             assert response.status_code < 500, response.text
             assert response.status_code != 429, "The fuzzer ran into a limit."
+            if "range" in response.request.headers and not request.route.startswith("/api"):
+                raise RefusedError(response.reason_phrase)  # for a page, the status says it all
             assert "json" in response.headers.get("content-type", ""), f"No detail: {response}"
             raise RefusedError(response.json()["detail"])
         if (request.method, request.route) == ("POST", "/api/replays"):
