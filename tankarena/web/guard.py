@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Self
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tankarena.web import limits
@@ -80,6 +80,8 @@ class Guard:
         except RefusalError as error:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close"})  # which is sent as 403
+            if "text/html" in Headers(scope=scope).get("accept", ""):  # a person is reading
+                return await PlainTextResponse(str(error), error.status)(scope, receive, send)
             return await JSONResponse({"detail": str(error)}, error.status)(scope, receive, send)
 
         async def send_with_headers(message: Message) -> None:

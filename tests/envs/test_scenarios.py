@@ -15,14 +15,6 @@ import tankarena
 from tests.envs.helpers import field_of, play_out
 
 
-@pytest.fixture(autouse=True)
-def forget_new_scenarios():
-    built_in = dict(tankarena.SCENARIOS)
-    yield
-    tankarena.SCENARIOS.clear()
-    tankarena.SCENARIOS.update(built_in)
-
-
 def sizes_of(env):
     env.reset(seed=0)
     teams = [tank["team"] for tank in env.unwrapped.describe()["tanks"]]

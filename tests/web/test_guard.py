@@ -78,6 +78,7 @@ def test_a_token_is_needed_everywhere_and_is_remembered(folder):
     with running_server(folder, access=access) as api:
         for path in ("/", "/api/catalog", "/openapi.json", "/api/maps?token=", "/?token=é"):
             assert api.get(path).status_code == 401
+        assert api.get("/", headers={"Accept": "text/html"}).text.startswith("This server needs")
         bearer = {"Authorization": f"Bearer {TOKEN}"}
         assert api.get("/", headers=bearer | {"Host": "proxy.example"}).status_code == 200
         assert api.get("/", headers=bearer | {"Host": "rebound.example"}).status_code == 403

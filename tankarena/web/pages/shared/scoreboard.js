@@ -18,9 +18,9 @@ export function seatRow({ name, team, driver, cpu }, ...more) {
   return element("li", { id: name }, swatch, who, tag, ...more);
 }
 
-/** Word the result. In a free-for-all, tanks go by their colours. */
-export function verdictOf({ verdict, winner, cause }) {
-  return winner === null || cause ? verdict : `${catalog.liveries[winner].name} wins`;
+/** Word the result for any viewer. In a free-for-all, tanks go by their colours. */
+export function verdictOf({ verdict, winner }) {
+  return winner === null ? verdict : `${catalog.liveries[winner].name} wins`;
 }
 
 function badge({ figures, lives }, team) {
