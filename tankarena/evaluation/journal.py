@@ -1,11 +1,13 @@
 """The file from which a tournament resumes: a line of JSON for its record, and one a match."""
 
+import contextlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import filelock
 import pydantic
 
 from tankarena.evaluation.matches import Match
@@ -18,6 +20,25 @@ _FORMAT_KEY = "tankarena_journal"
 _MAY_CHANGE = ("episodes", "agents")
 _MATCH = pydantic.TypeAdapter(Match)
 _WAY_OUT = "Nothing was changed. Give another output, or move that file away."
+
+
+@contextlib.contextmanager
+def reserved(output: Path) -> Iterator[None]:
+    """Keep other runs from an output and its journal. The lock ends with the process."""
+    path = output.with_name(f"{output.name}.jsonl.lock")
+    lock = filelock.FileLock(path)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise BlockingIOError(
+            f"Another tournament is writing {output}. Wait for it, or give another output."
+        ) from None
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):  # Windows removes no open file
+            path.unlink()  # while it is held, or it might be the next run's
+        lock.release()
 
 
 class Journal:

@@ -11,8 +11,8 @@ from tankarena.envs.scenarios import Scenario
 from tankarena.evaluation.contest import MAX_MATCHES, Contest, ContestOptions
 from tankarena.evaluation.dispatch import play
 from tankarena.evaluation.entrants import Agents, enter
-from tankarena.evaluation.journal import Journal
-from tankarena.evaluation.matches import Pairing
+from tankarena.evaluation.journal import Journal, reserved
+from tankarena.evaluation.matches import Match, Pairing
 from tankarena.evaluation.standings import Tournament
 from tankarena.evaluation.tables import checked_table_path, table_of
 
@@ -53,21 +53,22 @@ def tournament(
             f"{len(pairings):,} pairings of {contest.episodes:,} episodes are more than the "
             f"limit of {MAX_MATCHES:,} matches."
         )
+
+    def result_of(matches: list[Match]) -> Tournament:
+        table = table_of(matches, contest.maps, record)
+        return Tournament(table, record, contest.rematches, contest.is_mission)
+
     if output is None:
-        matches = play(contest, pairings, contest.halves)
-    else:
-        users = [e.origin for e in entrants if not isinstance(e.driver, Bot | Network)]
-        if not isinstance(agents, Mapping) and len(set(users)) < len(users):
-            raise ValueError(
-                "With output, give agents as a dict of names: some in this list could not be told "
-                "apart on resuming."
-            )
-        output = checked_table_path(output).absolute()  # an agent may change the folder
+        return result_of(play(contest, pairings, contest.halves))
+    users = [e.origin for e in entrants if not isinstance(e.driver, Bot | Network)]
+    if not isinstance(agents, Mapping) and len(set(users)) < len(users):
+        raise ValueError(
+            "With output, give agents as a dict of names: some in this list could not be told "
+            "apart on resuming."
+        )
+    output = checked_table_path(output).absolute()  # an agent may change the folder
+    with reserved(output):
         journal = Journal(output, record)
-        matches = play(contest, pairings, contest.halves, journal.earlier, journal.add)
-    result = Tournament(
-        table_of(matches, contest.maps, record), record, contest.rematches, contest.is_mission
-    )
-    if output is not None:
+        result = result_of(play(contest, pairings, contest.halves, journal.earlier, journal.add))
         result.save(output)
     return result

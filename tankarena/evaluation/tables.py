@@ -9,7 +9,7 @@ import pandas as pd
 
 from tankarena.checks import import_extra
 from tankarena.evaluation.matches import Match
-from tankarena.files import atomic_path
+from tankarena.files import atomic_path, checked_target
 from tankarena.maps import Map
 
 COLUMNS = ("scenario", *Match._fields[:5], "map", *Match._fields[5:])
@@ -32,11 +32,12 @@ def scores_of(matches: pd.DataFrame) -> "pd.Series[float]":
 
 
 def checked_table_path(path: str | os.PathLike[str]) -> Path:
-    """Refuse a path whose format cannot be written."""
+    """Refuse a path that cannot be written, for its format or its place."""
     if not isinstance(path, str | os.PathLike) or not (_is_csv(path) or _is_parquet(path)):
         raise ValueError(f"Matches are saved as .csv or .parquet, not as {str(path)!r:.200}.")
     if _is_parquet(path):
         import_extra("pyarrow", "parquet", "Parquet")
+    checked_target(path)
     return Path(path)
 
 

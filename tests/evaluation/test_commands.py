@@ -61,6 +61,8 @@ def test_tournament_prints_writes_draws_and_uses_workers(command):
         ("run --red mine.py:still", "given as mine:name"),
         ("evaluate Duel mine:number", "An agent is"),
         ("evaluate Duel idle --workers 0", "--workers must be"),
+        ("evaluate Duel mine:wrong -o missing/a.csv", "folder does not exist"),
+        ("tournament Duel -o missing/a.csv", "folder does not exist"),
         ("tournament Duel idle idle", "more than once"),
         ("tournament Duel idle mine:wrong --workers 2", "The agent 'mine:wrong' in"),
         ("tournament Duel --plot a.txt", "must end in .png"),

@@ -115,6 +115,23 @@ def assert_refused(message, agents=AGENTS, **options):
     assert files() == before
 
 
+def test_an_output_that_another_run_is_writing_is_refused():
+    refusals = []
+
+    def meddler(obs):
+        if not refusals:
+            before = files()
+            with pytest.raises(BlockingIOError, match="Another tournament") as refusal:
+                small_tournament(AGENTS, output="out.csv")
+            refusals.append(refusal)
+            assert files() == before
+        return by_sight(obs)
+
+    small_tournament(["hunter", meddler], output="out.csv")
+    assert refusals
+    assert files().keys() == {"out.csv", JOURNAL.name}
+
+
 def test_other_settings_are_refused_with_the_cause(monkeypatch):
     small_tournament(AGENTS, output="out.csv")
     assert_refused("seed was 0 and is now 1", seed=1)
