@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from tankarena.maps.schema import MAX_NAME_LENGTH, tidy_keys
+from tankarena.maps.schema import MAX_NAME_LENGTH, NOT_IN_NAMES, tidy_keys
 from tankarena.maps.stages.text import import_text
 from tankarena.maps.stages.tokens import import_tokens, import_wave, is_token_stage
 
@@ -23,7 +23,8 @@ _EXPECTED = (
 
 def read_map_file(path: Path) -> dict[str, Any]:
     """Return a file's data, or raise a ValueError. A map with no name takes the file's."""
-    return {"name": path.stem[:MAX_NAME_LENGTH]} | read_map(head_of(path))
+    name = NOT_IN_NAMES.sub("?", path.stem[:MAX_NAME_LENGTH])
+    return {"name": name} | read_map(head_of(path))
 
 
 def head_of(path: Path) -> bytes:

@@ -24,6 +24,8 @@ MAX_FLAGS = 8
 MAX_BONUS_POINTS = 256
 MAX_NAME_LENGTH = 100
 SCHEMA_KEY = "$schema"
+# Control characters steer terminals, and a lone surrogate cannot be written as UTF-8.
+NOT_IN_NAMES = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 Style = Literal["defense", "hide-and-seek", "islands", "open"]
 Coordinate = Annotated[float, Field(strict=True, ge=0, le=SQUARES - 1, multiple_of=0.5)]
@@ -129,6 +131,13 @@ class MapFile(Section):
                 "Upgrade tankarena."
             )
         return tidied
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str) -> str:
+        if found := NOT_IN_NAMES.search(name):
+            raise ValueError(f"It may not have a control character, such as {found[0]!r}.")
+        return name
 
     @field_validator("terrain")
     @classmethod

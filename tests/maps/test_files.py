@@ -2,6 +2,7 @@ import itertools
 import json
 import pickle
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -28,7 +29,7 @@ def with_row(y, row):
 
 
 def test_saving_and_loading_loses_nothing(tmp_path):
-    field = Map.from_dict(CLEAN | {"name": "bro över [\n 1,\n 2\n ]"})
+    field = Map.from_dict(CLEAN | {"name": "bro över\u3000[ 1.0, 2 ]"})
     field.save(tmp_path / "map.json")
     assert Map.load(tmp_path / "map.json").to_dict() == field.to_dict()
     assert Map.from_dict(CLEAN).to_dict() == CLEAN
@@ -117,6 +118,9 @@ def test_a_map_cannot_be_changed_through_its_terrain():
         ({"flags": [[1]]}, "flags[0]: A point is [x, y], not [1]."),
         ({"spawns": {"red": [2, 15]}}, "spawns.red[0]: A point is [x, y], not 2."),
         (with_row(10, "~" * 8 + "@" * 8), "No tank can get to [13, 0] from spawns.red[0]"),
+        ({"name": "a\0b"}, "name: It may not have a control character"),
+        ({"name": "a\nb"}, "name: It may not have a control character"),
+        ({"name": "\x1b[2J"}, "name: It may not have a control character"),
         ({"style": "maze"}, "style: Input should be 'defense'"),
         ({"format": 2, "portals": []}, "This map has format 2"),
     ],
@@ -125,6 +129,14 @@ def test_a_broken_map_names_the_file_the_place_and_the_cause(tmp_path, change, m
     (tmp_path / "map.json").write_text(json.dumps(CLEAN | change))
     with pytest.raises(MapError, match=f"map.json: .*{re.escape(message)}"):
         Map.load(tmp_path / "map.json")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such file names")
+@pytest.mark.parametrize("stem", ["a\x1bb", "a\udce9b"])  # the second is not UTF-8
+def test_any_file_can_lend_its_name(tmp_path, stem):
+    path = tmp_path / f"{stem}.json"
+    path.write_text(json.dumps({key: CLEAN[key] for key in ("terrain", "spawns")}))
+    assert Map.load(path).name == "a?b"
 
 
 def test_a_gap_must_fit_a_hull_but_brick_is_no_barrier():
