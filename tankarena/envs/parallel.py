@@ -25,6 +25,8 @@ ByAgent: TypeAlias = dict[str, T]
 Seen: TypeAlias = ByAgent[NDArray[Any]]
 Infos: TypeAlias = ByAgent[dict[str, Any]]
 
+_MASKS = list(MASKS)  # a list is quicker to index than an array
+
 
 class ParallelTankEnv(Lone, ParallelEnv):  # type: ignore[misc]
     """Every seat of one battle that is not given away, acting at once.
@@ -134,6 +136,3 @@ class ParallelTankEnv(Lone, ParallelEnv):  # type: ignore[misc]
             self.action_space(agent)
         missing = ", ".join(agent for agent in self.agents if agent not in actions)
         return ValueError(f"No action was given for {missing}. Destroyed tanks need one too.")
-
-
-_MASKS = list(MASKS)

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeAlias
 
-import numpy as np
-
+from tankarena.checks import number
 from tankarena.envs.drivers import Driver, checked_driver, checked_name, name_of, numbered
 
 # Agents; or a dict of agent: weight, and of name: (agent, weight).
@@ -60,11 +59,7 @@ def _members(choice: Any) -> tuple[Member, ...]:
 def _member(key: Any, value: Any) -> Member:
     is_named = isinstance(value, list | tuple) and len(value) == 2
     given, weight = value if is_named else (key, value)
-    if not (
-        isinstance(weight, int | float | np.integer | np.floating) and 0 <= weight <= MAX_WEIGHT
-    ):
-        raise ValueError(
-            f"{key!r:.60} needs a weight of 0 or more, or (agent, weight), not {value!r:.60}."
-        )
+    what = f"{key!r:.60} needs a weight, or (agent, weight). A weight"
+    weight = number(what, weight, 0, MAX_WEIGHT)
     agent = checked_driver(given)
-    return Member(checked_name(key) if is_named else name_of(agent), agent, float(weight))
+    return Member(checked_name(key) if is_named else name_of(agent), agent, weight)

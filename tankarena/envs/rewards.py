@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tankarena.checks import choose
+from tankarena.checks import choose, number
 from tankarena.sim.state import EVENTS
 
 Events: TypeAlias = dict[str, NDArray[np.int32]]  # each (battles, seats)
@@ -31,16 +31,12 @@ def resolve_rewards(choice: RewardChoice, default: RewardChoice) -> Rewards:
     if not isinstance(choice, Mapping):
         named = choose("reward", choice, {"default": default, "sparse": _RESULT})
         return resolve_rewards(named, default)
-    for event, weight in choice.items():
+    for event in choice:
         choose("event", event, dict.fromkeys(EVENTS))
-        if not (
-            isinstance(weight, int | float | np.integer | np.floating) and abs(weight) <= MAX_WEIGHT
-        ):
-            raise ValueError(
-                f"rewards: The weight of {event!r} must be a number within ±{MAX_WEIGHT:g}, "
-                f"not {weight!r}."
-            )
-    return {event: float(weight) for event, weight in choice.items()}
+    return {
+        event: number(f"rewards: The weight of {event!r}", weight, -MAX_WEIGHT, MAX_WEIGHT)
+        for event, weight in choice.items()
+    }
 
 
 def call_reward_function(function: RewardFunction, events: Events) -> NDArray[np.float64]:

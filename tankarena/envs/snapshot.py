@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pydantic
 from numpy.typing import NDArray
 
 from tankarena.agents import Mind
@@ -38,6 +39,7 @@ class Snapshot:
 
 _SLOT_LAYOUT, _MIND_LAYOUT = Slot.dtype.descr, Mind.dtype.descr
 _SLOT_BYTES, _MIND_BYTES = Slot.dtype.itemsize, Mind.dtype.itemsize
+_PARTS = pydantic.TypeAdapter(tuple[bytes, dict[int, bytes], Drawn])
 
 
 def take_snapshot(
@@ -70,10 +72,8 @@ def check_snapshot(saved: object, scenario: str, rules: str, battles: int) -> No
     if saved.battles != battles:
         hint = "To copy one into many, use branch()." if battles > 1 else "Take snapshot(index)."
         raise ValueError(f"The snapshot holds {saved.battles} battles, not {battles}. {hint}")
-    if not _holds(saved.slots, battles * _SLOT_BYTES) or not _are_minds(saved.minds, battles):
-        raise ValueError(f"The snapshot is damaged: its bytes are not those of {battles} battles.")
-    if not _are_draws(saved.drawn, battles):
-        raise ValueError("The snapshot is damaged: it does not say who was drawn from its pools.")
+    if not _is_whole(saved, battles):
+        raise ValueError(f"The snapshot is damaged: its parts are not those of {battles} battles.")
     if saved.checksum != _checksum(saved.slots, saved.minds):
         raise ValueError("The snapshot is damaged: its checksum does not match.")
 
@@ -124,28 +124,16 @@ def _differing_rules(saved: str, rules: str) -> str:
         raise ValueError("The snapshot is damaged: its rules are not a JSON object.") from None
 
 
-def _holds(content: object, size: int) -> bool:
-    return isinstance(content, bytes) and len(content) == size
-
-
-def _are_minds(minds: object, battles: int) -> bool:
-    size = battles * _MIND_BYTES
-    return isinstance(minds, dict) and all(_holds(each, size) for each in minds.values())
-
-
-def _are_draws(drawn: object, battles: int) -> bool:
-    if not isinstance(drawn, dict):
+def _is_whole(saved: Snapshot, battles: int) -> bool:
+    try:
+        _PARTS.validate_python((saved.slots, saved.minds, saved.drawn), strict=True)
+    except pydantic.ValidationError:
         return False
-    for members in drawn.values():
-        if not isinstance(members, list) or len(members) != battles:
-            return False
-        try:
-            distinct = set(members)  # a few, however many battles there are
-        except TypeError:
-            return False
-        if not all(type(one) is tuple and [*map(type, one)] == [int, str] for one in distinct):
-            return False
-    return True
+    return (
+        len(saved.slots) == battles * _SLOT_BYTES
+        and all(len(minds) == battles * _MIND_BYTES for minds in saved.minds.values())
+        and all(len(members) == battles for members in saved.drawn.values())
+    )
 
 
 def _checksum(slots: bytes, minds: dict[int, bytes]) -> int:

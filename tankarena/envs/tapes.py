@@ -132,7 +132,7 @@ class Tapes:
             facts = seed, slot, *episodes.cast.players_in(slot), actions, outcome, trace
             field = episodes.atlas.maps.get(f"{map_id:016x}")
             replay = None if field is None else Replay(episodes.game, field, *facts)
-            if replay is None or (in_doubt and not _verifies(replay)):
+            if replay is None or (in_doubt and not _leads_to_its_battle(replay)):
                 warnings.warn(
                     f"The episode of seed {seed}, in slot {slot}, was not recorded: it was "
                     "restored from a snapshot, and what came before that is unknown.",
@@ -142,9 +142,9 @@ class Tapes:
                 yield replay
 
 
-def _verifies(replay: Replay) -> bool:
+def _leads_to_its_battle(replay: Replay) -> bool:
     try:
-        replay.verify()
+        _ = replay.timeline  # plays the tape, and checks its end against the env's
     except ReplayError:
         return False
     return True

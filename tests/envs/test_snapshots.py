@@ -123,7 +123,8 @@ def snapshot_of(scenario="Duel", battles=2, **options):
         (lambda: dataclasses.replace(s := snapshot_of(), slots=s.slots[::-1]), "damaged"),
         (lambda: dataclasses.replace(snapshot_of(battles=1), battles=2), "not those of 2"),
         (lambda: dataclasses.replace(snapshot_of(), rules="[]"), "not a JSON object"),
-        (lambda: dataclasses.replace(snapshot_of(), drawn={"opponent": [0, 1]}), "who was drawn"),
+        (lambda: dataclasses.replace(snapshot_of(), drawn={"opponent": [0, 1]}), "damaged"),
+        (lambda: dataclasses.replace(snapshot_of(), drawn={"opponent": [(0, "a")]}), "damaged"),
         (lambda: {"tick": 0}, "not a dict"),
     ],
 )
@@ -134,6 +135,14 @@ def test_a_wrong_snapshot_is_refused(wrong, message):
     with pytest.raises((ValueError, TypeError), match=message):
         env.restore(wrong())
     assert env.snapshot() == before
+
+
+def test_a_pool_may_take_its_names_from_an_array():
+    (name,) = np.array(["champion"])
+    env = tankarena.BatchEnv("Duel", 2, opponent={name: ("hunter", 1)})
+    env.reset(seed=0)
+    env.restore(saved := env.snapshot())
+    assert env.snapshot() == saved
 
 
 def after_steps(count, **options):
