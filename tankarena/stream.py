@@ -82,9 +82,8 @@ def _changed(old: Any, changes: Any) -> Any:
         return changes
     for name, change in changes.items():
         key = int(name) if isinstance(old, list) and name.isdecimal() else name
-        if key not in (
-            range(len(old)) if isinstance(old, list) else old if isinstance(old, dict) else ()
-        ):
+        keys = range(len(old)) if isinstance(old, list) else old
+        if not isinstance(old, list | dict) or key not in keys:
             raise ValueError(f"It changes {name!r:.40}, which the state does not have there.")
         old[key] = _changed(old[key], change)
     return old

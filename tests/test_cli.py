@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from PIL import Image
 
 from tankarena import find_maps, generate_map, stream
+from tankarena.bench.timing import duration, speed
 from tankarena.cli import main
 from tests.envs.helpers import field_of
 
@@ -128,6 +130,17 @@ def test_bench_prints_every_row(tankarena_command):
         "Events",
     ):
         assert row in out
+
+
+def test_bench_rounds_up_into_the_next_unit():
+    assert [*map(speed, (12_345, 999_900, 123e6))] == ["12,300/s", "1.00M/s", "123M/s"]
+    assert [*map(duration, (1.234e-5, 0.0009999, 0.9999))] == ["12.3 µs", "1 ms", "1 s"]
+
+
+def test_starting_imports_nothing_heavy():
+    heavy = {"av", "matplotlib", "pandas", "torch"}
+    program = f"import sys, tankarena.cli; sys.exit(', '.join({heavy} & set(sys.modules)) or 0)"
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_maps_list_and_show(tankarena_command):

@@ -122,11 +122,9 @@ def plot_ratings(tournament: "Tournament", ax: Axes | None = None) -> Axes:
 
 
 def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    return (
-        plt.figure(figsize=(width, height), layout="constrained").add_subplot()
-        if ax is None
-        else ax
-    )
+    if ax is not None:
+        return ax
+    return plt.figure(figsize=(width, height), layout="constrained").add_subplot()
 
 
 def _colour(team: int) -> str:

@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 
 import tankarena
-from tankarena.bench.timing import Table, duration, rate_for
+from tankarena.bench.timing import Table, duration, seconds_a_call
 
 Operations = Iterator[tuple[str, Callable[[], object]]]
 
@@ -21,10 +21,6 @@ _SECONDS = 0.4  # for each
 
 def time_operations(seed: int, share: float) -> Table:
     """Time each. `share` scales both the time taken and the sizes of the larger jobs."""
-
-    def row(what: str, call: Callable[[], object]) -> list[str]:
-        return [what, duration(1 / rate_for(_SECONDS * share, lambda: (call(), 1)[1]))]
-
     with tempfile.TemporaryDirectory() as folder:
         operations = itertools.chain(
             _on_one_env(seed),
@@ -34,9 +30,10 @@ def time_operations(seed: int, share: float) -> Table:
             _contests(seed, share),
             _on_replays(seed, share, Path(folder)),
         )
-        return Table(
-            "Other operations", ["What", "One call"], list(itertools.starmap(row, operations))
-        )
+        rows = [
+            [what, duration(seconds_a_call(_SECONDS * share, call))] for what, call in operations
+        ]
+    return Table("Other operations", ["What", "One call"], rows)
 
 
 def _on_one_env(seed: int) -> Operations:
@@ -76,10 +73,8 @@ def _steps_with_options(seed: int) -> Operations:
         "a callable for blue": {"opponent": lambda rows: np.zeros(len(rows), int)},
     }
     for label, options in choices.items():
-        yield (
-            f"its step, with {label}",
-            _stepper(tankarena.BatchEnv("Teams", 1024, **options), seed),
-        )
+        env = tankarena.BatchEnv("Teams", 1024, **options)
+        yield f"its step, with {label}", _stepper(env, seed)
 
 
 def _stepper(env: tankarena.BatchEnv, seed: int) -> Callable[[], object]:
@@ -91,8 +86,8 @@ def _stepper(env: tankarena.BatchEnv, seed: int) -> Callable[[], object]:
 
 def _on_maps(seed: int, folder: Path) -> Operations:
     recipes = zip(itertools.cycle(tankarena.maps.STYLES), itertools.count(seed))
-    yield "generate_map", lambda: tankarena.generate_map(*next(recipes))
     fields = [tankarena.generate_map(*next(recipes)) for _ in range(40)]
+    yield "generate_map", lambda: tankarena.generate_map(*next(recipes))
     yield "Map.save", lambda: fields[0].save(folder / "map.json")
     yield "Map.load", lambda: tankarena.Map.load(folder / "map.json")
     env, turns = tankarena.BatchEnv("Teams", 1024), itertools.cycle(fields)
@@ -107,7 +102,8 @@ def _contests(seed: int, share: float) -> Operations:
             agent, "Duel", episodes=episodes, seed=seed, progress=False
         )
 
-    yield "play, a Teams match of veterans", lambda: tankarena.play("Teams", "veteran", "veteran")
+    match = functools.partial(tankarena.play, "Teams", "veteran", "veteran", seed=seed)
+    yield "play, a Teams match of veterans", match
     yield f"evaluate veteran, {many:,} Duels", scoring("veteran", many)
     yield f"evaluate learned, {many:,} Duels", scoring("learned", many)
     yield f"evaluate an Agent class, {few:,} Duels", scoring(_Still, few)

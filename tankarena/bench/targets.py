@@ -44,7 +44,7 @@ def _batches(share: float) -> Iterator[Row]:
         {
             "V": workloads.vector_env("CartPole-v1", 1024, 5 * steps),
             "teams": workloads.batch_env("Teams", 1024, steps),
-            "recorded": workloads.recorded_batch_env("Teams", 1024, steps),
+            "recorded": workloads.batch_env("Teams", 1024, steps, recorded=True),
             "duel": workloads.vector_env("tankarena/Duel-v0", 1024, steps),
             "bots": workloads.batch_env("Teams", 1024, steps, seats={"all": "veteran"}),
         }

@@ -38,14 +38,31 @@ def rate_for(seconds: float, job: Workload) -> float:
     return work / spent
 
 
+def seconds_a_call(seconds: float, call: Callable[[], object]) -> float:
+    """Return how long one call takes, timed as by `rate_for`."""
+
+    def once() -> int:
+        call()
+        return 1
+
+    return 1 / rate_for(seconds, once)
+
+
 def speed(rate: float) -> str:
     """Write a rate with about three figures."""
+    rate = _rounded(rate)
     if rate >= 1e6:
         return f"{rate / 1e6:#.3g}".rstrip(".") + "M/s"
-    return f"{float(f'{rate:.3g}'):,g}/s"
+    return f"{rate:,g}/s"
 
 
 def duration(seconds: float) -> str:
     """Write a time with about three figures."""
+    seconds = _rounded(seconds)
     scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
-    return f"{seconds * scale:.3g} {unit}"
+    return f"{seconds * scale:,g} {unit}"
+
+
+def _rounded(value: float) -> float:
+    """Round before a unit is chosen, as rounding may carry into the next."""
+    return float(f"{value:.3g}")

@@ -2,6 +2,7 @@
 
 import importlib.util
 import itertools
+import math
 import os
 import subprocess
 import sys
@@ -29,7 +30,7 @@ _VARIETY = 4096  # steps before the actions repeat
 
 def _random_actions(choices: int, *shape: int) -> Iterator[Any]:
     """Draw actions beforehand, as overlapping windows on one pool, so that they stay in cache."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     rng = np.random.default_rng(0)
     pool = rng.integers(choices, size=size + 16 * _VARIETY)
     starts = rng.integers(16 * _VARIETY, size=_VARIETY)
@@ -45,9 +46,13 @@ def _stepping(env: Any, actions: Iterator[Any], steps: int, units: int) -> Workl
     return work
 
 
-def batch_env(scenario: str, battles: int, steps: int, seed: int = 0, **options: Any) -> Workload:
-    """Step a `BatchEnv`. The units are tank-steps."""
+def batch_env(
+    scenario: str, battles: int, steps: int, seed: int = 0, recorded: bool = False, **options: Any
+) -> Workload:
+    """Step a `BatchEnv`, which may record every slot into memory. The units are tank-steps."""
     env = BatchEnv(scenario, battles, **options)
+    if recorded:
+        env.record(last=battles)
     actions = _random_actions(ACTIONS, battles, len(env.agents))
     env.reset(seed=seed)
     return _stepping(env, actions, steps, battles * len(env.describe()["tanks"]))
@@ -65,15 +70,6 @@ def observation_bytes(scenario: str, kind: str, battles: int, steps: int) -> dic
 
     actions = _random_actions(ACTIONS, battles, len(env.agents))
     return {"step": _stepping(env, actions, steps, observations.nbytes), "fill": fill}
-
-
-def recorded_batch_env(scenario: str, battles: int, steps: int) -> Workload:
-    """Step a `BatchEnv` that records every slot into memory. The units are agent-steps."""
-    env = BatchEnv(scenario, battles)
-    env.record(last=battles)
-    actions = _random_actions(ACTIONS, battles, len(env.agents))
-    env.reset(seed=0)
-    return _stepping(env, actions, steps, battles * len(env.agents))
 
 
 def vector_env(env_id: str, count: int, steps: int, seed: int = 0, **options: Any) -> Workload:
@@ -202,11 +198,8 @@ def replay_costs(matches: int) -> tuple[int, float, float]:
                 pass
         largest = max(recording.paths, key=lambda path: path.stat().st_size)
         checking = timeit.timeit(lambda: Replay.load(largest).verify(), number=20) / 20
-        return (
-            largest.stat().st_size,
-            checking,
-            timeit.timeit(lambda: analysis.events(folder), number=1),
-        )
+        tabling = timeit.timeit(lambda: analysis.events(folder), number=1)
+        return largest.stat().st_size, checking, tabling
 
 
 def seconds_to_first_step(*, cold: bool) -> float:

@@ -49,9 +49,7 @@ def bench(
     seed = secrets.randbelow(1 << 32) if seed is None else seed
     console = Console(markup=False, highlight=False)
     console.width = console.width if console.is_terminal else 140
-    console.print(
-        f"Seed {seed}. Each table takes a minute or more." if not quick else f"Seed {seed}."
-    )
+    console.print(f"Seed {seed}." if quick else f"Seed {seed}. Each table takes a minute or more.")
     for title, header, rows in _tables(chosen, seed, _QUICK_SHARE if quick else 1, plot):
         table = rich.table.Table(*header, box=MARKDOWN)
         for row in rows:

@@ -58,12 +58,13 @@ def evaluate(
     from tankarena.evaluation.tables import checked_table_path  # brings in pandas
 
     output = output and checked_table_path(output)
-    drivers = load_agent(agent), None if opponent is None else load_agent(opponent)
+    driver = load_agent(agent)
+    rival = None if opponent is None else load_agent(opponent)
     with _executor(workers) as executor:
         result = tankarena.evaluate(
-            drivers[0],
+            driver,
             scenario,
-            drivers[1],
+            rival,
             episodes=episodes,
             seed=seed,
             maps=maps,

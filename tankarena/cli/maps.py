@@ -134,7 +134,8 @@ def _unfolded(sources: Sequence[str | Path]) -> list[str | Path]:
     unfolded: list[str | Path] = []
     for source in sources:
         is_folder = source not in POOL_NAMES and Path(source).is_dir()
-        unfolded += files if is_folder and (files := files_in(Path(source))) else [source]
+        files = files_in(Path(source)) if is_folder else []
+        unfolded += files or [source]
     return unfolded
 
 
@@ -175,7 +176,8 @@ def _draw(maps: Sequence[Map], picture: Path | None) -> None:
         image = contact_sheet([(field.name, field.picture(256)) for field in shown], columns)
     with atomic_path(picture) as draft:
         draft.write_bytes(png_bytes(image))
-    typer.echo(f"Wrote {picture}" + f", with the first {len(shown)} maps" * (shown != maps))
+    note = f", with the first {len(shown)} maps" if len(shown) < len(maps) else ""
+    typer.echo(f"Wrote {picture}{note}")
 
 
 def _paths(stems: Sequence[str], output: Path) -> list[Path]:
@@ -199,4 +201,5 @@ def _write(maps: Sequence[Map], paths: Sequence[Path], picture: Path | None, for
     _draw(maps, picture)
     for field, path in zip(maps, paths, strict=True):
         field.save(path)
-    typer.echo(f"Wrote {paths[0]}" + f" and {len(paths) - 1:,} more" * (len(paths) > 1))
+    others = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
+    typer.echo(f"Wrote {paths[0]}{others}")
