@@ -67,4 +67,6 @@ def _follow_tactics(bot: int, battle: Battle, tank: Tank, mind: Mind) -> int:
         return hunt(battle, tank, mind)
     if bot == VETERAN:
         return outplay(battle, tank, mind)
-    return guard(battle, tank, mind) if bot == SENTRY else lurk(battle, tank, mind)
+    if bot == SENTRY:
+        return guard(battle, tank, mind)
+    return lurk(battle, tank, mind)

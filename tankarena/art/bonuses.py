@@ -1,5 +1,7 @@
 """The bonuses: an icon for each kind, set on a plaque."""
 
+RIMS = {"automatic": "e", "activated": "c", "experience": "y"}
+
 # `=` is the rim, in the colour of the bonus's class.
 PLAQUE = """
 ..kkkkkkkkkkkk..
@@ -20,8 +22,11 @@ k==hhhhhhhhhh==k
 ..kkkkkkkkkkkk..
 """
 
-# In the order of `BONUS_KINDS`: repair, star, rebirth, shield, flight, haste, freeze, experience.
-RIMS = "eeeccccy"
+# What a terminal shows for each kind. The icons are in this order.
+SIGNS = {
+    "repair": "++", "star": "**", "rebirth": "<3", "shield": "[]", "flight": "^^", "haste": ">>",
+    "freeze": "><", "experience": "$$",
+}  # fmt: skip
 ICONS = """
 ...eeee... ....yy.... .rrr..rrr. .ssssssss. .......www .....yyyy. ...c..c... ..pppppp..
 ...ewee... ....yy.... rwwrrrrrrr swbbbbbbbs ....wwwwws ....ywyy.. .c..cc..c. .pwwppwpp.

@@ -14,7 +14,6 @@ Area = NDArray[np.bool_]  # for each cell, indexed [y, x]
 WATER_FRAMES = 4
 SHADOW = 2  # cells that brick, steel and wall cast down and to the right
 _DECAL_PLOT = 16  # cells: each plot of this side has one decal at most
-_BUILT = {"brick": tiles.BRICK, "steel": tiles.STEEL, "wall": tiles.WALL}
 
 
 class Landscape:
@@ -35,7 +34,7 @@ class Landscape:
         self.leaves = filled(self._side, self._side)
         self._lay_sand()
         self._lay_ice()
-        for name, sheet in _BUILT.items():
+        for name, sheet in tiles.BUILT.items():
             _cover(self._land, self._areas[name], self._tiled(sheet))
         self._grow_bushes()
 

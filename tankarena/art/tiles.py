@@ -128,6 +128,9 @@ iddddddhiddddddh
 hhhhhhhhhhhhhhhh
 """
 
+# The kinds that are painted as plain tiles. `landscape.py` gives the others their edges.
+BUILT = {"brick": BRICK, "steel": STEEL, "wall": WALL}
+
 # What is left of brick and steel: worn earth that grass shows through, so it reads as passable.
 # `S` and `T` are chips of whichever stood there.
 RUBBLE = """

@@ -18,13 +18,16 @@ PIECES = FIELD // PIECE
 HALF_SQUARES = FIELD // HALF_SQUARE
 SQUARES = FIELD // SQUARE
 
+# Map ids and replays hold a kind's number, so a new kind goes last.
 KINDS = ("ground", "sand", "ice", "bush", "water", "brick", "steel", "wall")
 GLYPHS = ".:-%~#@X"
 GROUND, SAND, ICE, BUSH, WATER, BRICK, STEEL, WALL = range(len(KINDS))
 
-STOPS_SHELLS = (BRICK, STEEL, WALL)
+UNBREAKABLE = (WALL,)
+HARD = (STEEL, *UNBREAKABLE)  # what an ordinary shell cannot break
+STOPS_SHELLS = (BRICK, *HARD)
 STOPS_TANKS = (WATER, *STOPS_SHELLS)
-BARRIERS = (WATER, STEEL, WALL)  # what stops a tank that may shoot its way through brick
+BARRIERS = (WATER, *HARD)  # what stops a tank that may shoot its way through brick
 
 Grid = NDArray[np.uint8]  # a kind for each half-square, indexed [y, x]
 Mask = NDArray[np.bool_]  # a choice of half-squares, indexed [y, x]

@@ -20,7 +20,7 @@ from tankarena.art.lettering import lettering
 from tankarena.art.palette import LIVERIES, Livery
 from tankarena.render.hulls import HULL_SHEETS
 from tankarena.sim import constants
-from tankarena.sim.constants import FACINGS, HULL
+from tankarena.sim.constants import ACTIVATED, BONUS_KINDS, EXPERIENCE, FACINGS, HULL
 
 SHEETS = (
     "tank", "wreck", "shell", "muzzle_flash", "exhaust", "wings", "frost", "shield",
@@ -124,10 +124,12 @@ def _tanks(sheets: tuple[str, ...], livery: Livery) -> list[Sprite]:
 def _bonuses() -> list[Sprite]:
     """Return two frames for each kind: plain, and with its rim aglow."""
     (plaque,), frames = frames_of(bonuses.PLAQUE), []
-    for icon, rim in zip(frames_of(bonuses.ICONS), bonuses.RIMS, strict=True):
-        for colour in (rim, "w"):
+    icons = dict(zip(bonuses.SIGNS, frames_of(bonuses.ICONS), strict=True))
+    classes = dict.fromkeys(ACTIVATED, "activated") | {EXPERIENCE: "experience"}
+    for kind, name in enumerate(BONUS_KINDS[1:], 1):
+        for colour in (bonuses.RIMS[classes.get(kind, "automatic")], "w"):
             frames.append(recolour(plaque, "=", colour))
-            overlay(frames[-1], icon, 3, 3)
+            overlay(frames[-1], icons[name], 3, 3)
     return [_with_shadow(sprite) for sprite in _centred(frames, constants.BONUS)]
 
 

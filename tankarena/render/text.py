@@ -1,5 +1,6 @@
 """A battle as a terminal picture, with the scoreboard beside it."""
 
+from tankarena.art.bonuses import SIGNS
 from tankarena.art.palette import LIVERIES, PALETTE
 from tankarena.art.terminal import FLAG, TERRAIN, Sign, Tile, base_sign, coloured, line_of, place
 from tankarena.jit import members
@@ -17,9 +18,6 @@ Tiles = list[list[Tile]]  # indexed [y][x], in half-squares
 
 _ARROWS = "▲▶▼◀"
 _FLANKS = dict(zip(HULL_NAMES, ("  ", "..", "/\\", "!!", "[]", "()"), strict=True))
-_BONUS_SIGNS = dict(
-    zip(BONUS_KINDS[1:], ("++", "**", "<3", "[]", "^^", ">>", "><", "$$"), strict=True)
-)
 _FLAG_POINT = Sign((".--.", "'--'"), PALETTE["y"], PALETTE["t"])
 _RUIN = Sign((",.;,", "ruin"), PALETTE["o"], PALETTE["h"])
 _WAIT_STEPS = 5
@@ -33,7 +31,7 @@ def draw_text(battle: Battle, lineup: Lineup) -> str:
     for bonus in battle.bonuses:
         if bonus.kind != NO_BONUS:
             name = BONUS_KINDS[bonus.kind]
-            sign = Sign((f" {_BONUS_SIGNS[name]} ", name[:4]), PALETTE["y"], PALETTE["k"])
+            sign = Sign((f" {SIGNS[name]} ", name[:4]), PALETTE["y"], PALETTE["k"])
             _place(tiles, bonus.x, bonus.y, sign)
     _place_flags(tiles, battle)
     for seat in members(battle.tanks.alive):

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from tankarena.jit import B, Mask, N, any_of, each, inline, kernel, maximum, members, where
 from tankarena.maps.terrain import HALF_SQUARE, HALF_SQUARES
 from tankarena.sim.constants import (
+    ACTIVATED,
     ACTIVATED_CLASS,
     AUTOMATIC_CLASS,
     BONUS,
@@ -37,6 +40,8 @@ from tankarena.sim.survey import survey
 from tankarena.sim.terrain import touches_water
 
 CLASS_COUNT = len(BONUS_CLASSES)
+_ACTIVATED = np.array(ACTIVATED)
+_ACTIVATED_BITS = sum(1 << kind for kind in ACTIVATED)
 
 
 @inline
@@ -74,7 +79,7 @@ def prolong_flights(battle: Battle) -> None:
 @inline
 def can_take(terms: Terms, tank: TankTable[N, B], bonus: Bonus) -> Any:
     """Tell whether a tank, or each, may take a bonus. An activated one needs the free slot."""
-    has_place = (tank.held == NO_BONUS) | (bonus.kind < SHIELD) | (bonus.kind > FREEZE)
+    has_place = (tank.held == NO_BONUS) | (_ACTIVATED_BITS >> bonus.kind & 1 == 0)
     return tank.alive & has_place & (is_foe(terms, tank) ^ True)
 
 
@@ -168,7 +173,7 @@ def _draw_kind(battle: Battle, bonus_class: int) -> int:
         last = REBIRTH if battle.terms.rebirth and battle.terms.lives > 0 else STAR
         return REPAIR + below(battle.rng, last - REPAIR + 1)
     if bonus_class == ACTIVATED_CLASS:
-        return SHIELD + below(battle.rng, FREEZE - SHIELD + 1)
+        return int(_ACTIVATED[below(battle.rng, len(ACTIVATED))])
     return EXPERIENCE
 
 

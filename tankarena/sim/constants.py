@@ -42,10 +42,12 @@ SPOTTING_RANGE = 24
 EXPOSED_AFTER_SHOT = SECOND
 SAFE_SPAWN_RANGE = FIELD / 5
 
+# Replays hold a kind's number, so a new kind goes last.
 BONUS_KINDS = (
     "none", "repair", "star", "rebirth", "shield", "flight", "haste", "freeze", "experience"
 )  # fmt: skip
 NO_BONUS, REPAIR, STAR, REBIRTH, SHIELD, FLIGHT, HASTE, FREEZE, EXPERIENCE = range(len(BONUS_KINDS))
+ACTIVATED = (SHIELD, FLIGHT, HASTE, FREEZE)  # held until used; the others act when taken
 BONUS_CLASSES = ("automatic", "activated", "experience")
 AUTOMATIC_CLASS, ACTIVATED_CLASS, EXPERIENCE_CLASS = range(len(BONUS_CLASSES))
 BONUS_WAITS = ((20 * SECOND, 30 * SECOND), (15 * SECOND, 20 * SECOND), (15 * SECOND, 160 * SECOND))

@@ -26,16 +26,18 @@ from tankarena.maps.terrain import (
     BUSH,
     GROUND,
     HALF_SQUARE,
+    HARD,
     ICE,
     KINDS,
     PIECE,
     PIECES,
     SAND,
-    STEEL,
     STOPS_SHELLS,
+    UNBREAKABLE,
     WALL,
     WATER,
     Grid,
+    Mask,
 )
 from tankarena.sim.constants import (
     DAMAGE_PER_PIECE,
@@ -61,7 +63,8 @@ LARGEST_BLAST = (HULL // PIECE + 1) * DEEPEST_BLAST  # pieces
 CENSUS_FULL = 32
 _CENSUS = np.zeros((len(KINDS), CENSUS_CHANNELS), np.int8)
 _CENSUS[BRICK, 0] = 2
-_CENSUS[[STEEL, WALL, WATER], 1] = 2, 2, -2
+_CENSUS[HARD, 1] = 2
+_CENSUS[WATER, 1] = -2
 _CENSUS[[BUSH, SAND, ICE], 2] = 2, -1, -2
 
 
@@ -69,7 +72,7 @@ def lay_terrain(terrain: Terrain, grid: Grid) -> None:
     """Fill a terrain record from a map's grid, or a view of many records from as many grids."""
     terrain.kinds[:] = grid
     terrain.solid[:] = _board(grid, STOPS_SHELLS).repeat(2, axis=-1)
-    terrain.hard[:] = _board(grid, (STEEL, WALL))
+    terrain.hard[:] = _board(grid, HARD)
     terrain.water[:] = _board(grid, (WATER,))
     terrain.floor[:] = _words(grid * (grid <= BUSH))
     margins = [(0, 0)] * (grid.ndim - 2) + [(2 * CENSUS_MARGIN, 2 * CENSUS_MARGIN)] * 2
@@ -79,9 +82,14 @@ def lay_terrain(terrain: Terrain, grid: Grid) -> None:
     terrain.census[..., :-1] = census.reshape(*grid.shape[:-2], -1)
 
 
+def _is_among(grid: Grid, kinds: tuple[int, ...]) -> Mask:
+    among: Mask = np.logical_or.reduce([grid == kind for kind in kinds])
+    return among
+
+
 def _board(grid: Grid, kinds: tuple[int, ...]) -> NDArray[Word]:
     """Return a board of these kinds, with a lane for each half-square."""
-    both_pieces = np.uint8(0b11) * np.logical_or.reduce([grid == kind for kind in kinds])
+    both_pieces = np.uint8(0b11) * _is_among(grid, kinds)
     return _words(np.stack([both_pieces.swapaxes(-1, -2), both_pieces], axis=-3))
 
 
@@ -114,7 +122,7 @@ def pieces_by_half_square(terrain: Terrain) -> NDArray[np.uint8]:
 
 def destructible_pieces(terrain: Terrain) -> NDArray[np.uint8]:
     """Count the brick and steel pieces still standing in each square, indexed [y, x]."""
-    return _summed_in_fours(pieces_by_half_square(terrain) * (terrain.kinds != WALL))
+    return _summed_in_fours(pieces_by_half_square(terrain) * ~_is_among(terrain.kinds, UNBREAKABLE))
 
 
 def _summed_in_fours(counts: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -300,7 +308,7 @@ def list_blast(terrain: Terrain, shell: Shell, pieces: NDArray[np.int16], count:
             if terrain.solid[axis, lane] >> Word(row) & _ONE:
                 x, y = (row, lane) if axis else (lane, row)
                 kind = terrain.kinds[y >> 1, x >> 1]
-                if kind == WALL or (kind == STEEL and not shell.breaks_steel):
+                if kind in UNBREAKABLE or (kind in HARD and not shell.breaks_steel):
                     break
                 pieces[count] = y * PIECES + x
                 count += 1

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from tankarena.envs.observations.fill import leads
 from tankarena.envs.observations.layout import full_lead
 from tankarena.envs.observations.viewers import Viewers
@@ -10,15 +12,14 @@ from tankarena.jit import Record, Records, each, inline, kernel, members, where
 from tankarena.maps.schema import MAX_FLAGS
 from tankarena.sim.bonuses import CLASS_COUNT
 from tankarena.sim.constants import (
+    ACTIVATED,
     BONUS,
     BONUS_KINDS,
-    FREEZE,
     HULL,
     MAX_SHELLS,
     MAX_TANKS,
     NO_BONUS,
     SHELL,
-    SHIELD,
 )
 from tankarena.sim.damage import shield_of
 from tankarena.sim.geometry import opposite
@@ -37,6 +38,9 @@ NO_FACING = -1
 FULL = 256  # a gauge, or a thing's health
 
 _FLAG_INSET = HULL // 4  # so that its carrier shows around it
+# By kind of bonus: the activated ones fill the gauge in even steps.
+_HELD_GAUGE = np.zeros(len(BONUS_KINDS), np.int64)
+_HELD_GAUGE[list(ACTIVATED)] = FULL * np.arange(1, len(ACTIVATED) + 1) // len(ACTIVATED)
 
 
 class Mark(Record):
@@ -114,10 +118,10 @@ def _add(scene: Scene, thing: int, x: int, y: int, side: int) -> Mark:
 @inline
 def read_gauges(battle: Battle, viewer: Tank) -> tuple[int, int, int, int]:
     """Return the time left, the lead (a tie is half), the armor and the held bonus, out of FULL."""
-    terms, held = battle.terms, where(viewer.held == NO_BONUS, 0, viewer.held - SHIELD + 1)
+    terms = battle.terms
     return (
         FULL * (terms.duration - battle.tick) // terms.duration,
         FULL // 2 * (leads(battle)[viewer.seat] + full_lead(terms)) // full_lead(terms),
         FULL * viewer.armor // viewer.full_armor,
-        FULL * held // (FREEZE - SHIELD + 1),
+        int(_HELD_GAUGE[viewer.held]),
     )

@@ -118,6 +118,6 @@ def kinds_in(strip: Strip, window: Window, terrain: Terrain, row: int) -> Ints:
     y = window.rows[row]
     kinds = load(terrain.kinds[y >> 1 & HALF_SQUARES - 1], strip.first, STRIP)[strip.offsets >> 1]
     fallen = np.int32(window.standing[row] >> as_word(2 * strip.first)) >> strip.offsets & 1 == 0
-    kinds = where(fallen & (kinds >= BRICK), GROUND, kinds)
+    kinds = where(fallen & (kinds >= BRICK), GROUND, kinds)  # from brick on, all are solid
     outside: Mask = strip.outside | (y == _OUTSIDE)
     return where(outside, WALL, kinds)
