@@ -25,13 +25,12 @@ from tankarena.maps.terrain import (
     BARRIERS,
     BUSH,
     GROUND,
+    HARD,
     ICE,
     SAND,
     SQUARES,
-    STEEL,
     STOPS_SHELLS,
     STOPS_TANKS,
-    WALL,
     Grid,
 )
 
@@ -132,6 +131,6 @@ def _poor_siege(field: Map, red: Point, blue: Point) -> str | None:
     around = grid[span(y - _COVER_REACH, yard), span(x - _COVER_REACH, yard)]
     if set(around.tobytes()).isdisjoint(STOPS_SHELLS):
         return "A base needs cover."
-    if firing_lane(field, (STEEL, WALL)):
+    if firing_lane(field, HARD):
         return "There is a firing lane from one home to the other's base."
     return None
