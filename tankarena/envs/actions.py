@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tankarena.jit import BLOCK, Ints, inline, where
+from tankarena.jit import BLOCK, Ints, entry_point, inline, where
 from tankarena.sim.constants import ACTIONS, FIRE, HOLD, MOVES, NO_BONUS, STAY, USE
 from tankarena.sim.shells import can_fire
 from tankarena.sim.state import Tanks
@@ -39,8 +39,7 @@ def checked_actions(actions: Any, shape: tuple[int, ...], whose: str) -> NDArray
         raise ValueError(f"{whose} must have shape {shape}, not {array.shape}.")
     if array.dtype.kind in "iu":
         whole = np.array(array, np.int64, order="C", copy=None if array.flags.behaved else True)
-        unsigned = whole.view(np.uint64)  # negatives turn huge
-        if not whole.size or unsigned.item(unsigned.argmax()) < ACTIONS:  # twice as quick as max
+        if _are_actions(whole.ravel()):
             return whole
     elif array.dtype.kind != "f":
         found = repr(actions) if array.ndim == 0 else f"{array.dtype} values"
@@ -53,6 +52,14 @@ def checked_actions(actions: Any, shape: tuple[int, ...], whose: str) -> NDArray
             f"{whose} must be whole numbers from 0 to {ACTIONS - 1}, not {array[index]}{place}."
         )
     return array.astype(np.int64, order="C")
+
+
+@entry_point
+def _are_actions(numbers: NDArray[np.int64]) -> bool:
+    strays = 0
+    for index in range(len(numbers)):
+        strays |= numbers[index] | ACTIONS - 1 - numbers[index]  # negative for one out of range
+    return strays >= 0
 
 
 def checked_action(action: Any, whose: str) -> int:

@@ -19,7 +19,6 @@ from tankarena.envs.actions import checked_actions
 from tankarena.envs.interface import Frames, Interface
 from tankarena.envs.observations.observer import Observations
 from tankarena.envs.options import Options, Setup, reset_option, set_up
-from tankarena.envs.plan import TERMINATED, TRUNCATED
 from tankarena.envs.scenarios import ScenarioChoice
 from tankarena.envs.snapshot import Snapshot
 from tankarena.replay import Moment
@@ -32,8 +31,6 @@ Rewards: TypeAlias = NDArray[np.floating[Any]]
 Step: TypeAlias = tuple[Observations, Rewards, Flags, Flags, Info]
 
 BATCH_OPTIONS = ("num_envs", "autoreset_mode", "max_episode_steps", "threads", "stagger")
-# NumPy is quicker with these than with plain ints.
-_TERMINATED, _TRUNCATED = np.array(TERMINATED, np.uint8), np.array(TRUNCATED, np.uint8)
 _MODES = {spelling: mode for mode in AutoresetMode for spelling in (mode.value, mode.name.lower())}
 
 
@@ -105,8 +102,8 @@ class Batched(Interface):
             )
         observations = episodes.step(checked, None if out is None else self._checked_out(out))
         rewards, info = self._read_reports()
-        terminated = (episodes.endings & _TERMINATED).view(np.bool_)
-        truncated = episodes.endings >= _TRUNCATED
+        terminated, truncated = np.empty(self.num_envs, np.bool_), np.empty(self.num_envs, np.bool_)
+        loop.unpack_endings(episodes.endings, terminated, truncated)
         if self.autoreset_mode is AutoresetMode.SAME_STEP and episodes.endings.any():
             info = self._restart_finished(terminated | truncated, observations)
         seen = self._shaped(observations) if out is None else out

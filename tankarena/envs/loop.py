@@ -136,6 +136,16 @@ def unpack_reports(
 
 
 @entry_point
+def unpack_endings(
+    endings: NDArray[np.uint8], terminated: NDArray[np.bool_], truncated: NDArray[np.bool_]
+) -> None:
+    """Copy each bit to an array of its own."""
+    for index in range(len(endings)):
+        terminated[index] = endings[index] & TERMINATED
+        truncated[index] = endings[index] & TRUNCATED
+
+
+@entry_point
 def write_abilities(
     slots: NDArray[Any],
     indices: NDArray[np.int64],
