@@ -237,10 +237,12 @@ def _report(plan: Plan, slot: Slot, reports: Records[Report]) -> int:
         tank, report = battle.tanks[viewers.seats[place]], reports[place]
         report.reward, report.score, report.result = 0.0, tank.points, np.int16(tank.result)
         report.alive, report.abilities = tank.alive, np.uint8(able[tank.seat])
-    watched = load(viewers.places, 0, MAX_TANKS) >= 0
+    happened = battle.tanks.seat * 0
     for event in members(plan.weighted):
-        counts = load(cells(battle.events), event * MAX_TANKS, MAX_TANKS)
-        for seat in members(watched & (counts != 0)):
-            reports[viewers.places[seat]].reward += plan.weights[event] * counts[seat]
+        happened |= load(cells(battle.events), event * MAX_TANKS, MAX_TANKS)
+    for seat in members((happened != 0) & (load(viewers.places, 0, MAX_TANKS) >= 0)):
+        for event in members(plan.weighted):
+            count = cells(battle.events)[event * MAX_TANKS + seat]
+            reports[viewers.places[seat]].reward += plan.weights[event] * count
     is_cut = plan.staggered and battle.tick >= slot.cut_at
     return TERMINATED * battle.over | TRUNCATED * (is_cut | (battle.tick >= plan.tick_limit))

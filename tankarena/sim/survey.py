@@ -1,9 +1,7 @@
 """Keeps what each tank knows of the terrain around it up to date."""
 
-import numpy as np
-
-from tankarena.jit import each, inline, load, scratch
-from tankarena.sim.constants import HULL, MAX_TANKS
+from tankarena.jit import as_word, each, inline, where
+from tankarena.sim.constants import HULL
 from tankarena.sim.state import Battle
 from tankarena.sim.terrain import floor_areas, footing, hull_obstacles, room_backward, room_forward
 
@@ -12,16 +10,15 @@ from tankarena.sim.terrain import floor_areas, footing, hull_obstacles, room_bac
 def survey(battle: Battle) -> None:
     """Note each tank's footing and room, after it or the terrain has changed."""
     tanks, terrain = battle.tanks, battle.terrain
-    columns, rows = scratch(MAX_TANKS, np.uint64), scratch(MAX_TANKS, np.uint64)
-    areas = scratch(MAX_TANKS, np.int32)
+    areas = tanks.seat * 0
+    column = row = as_word(areas)
     for seat in each(battle.terms.tank_count):
         x, y, flying = tanks[seat].x & 255, tanks[seat].y & 255, tanks[seat].flight > 0
-        columns[seat] = hull_obstacles(terrain, 0, x, flying)
-        rows[seat] = hull_obstacles(terrain, 1, y, flying)
-        areas[seat] = floor_areas(terrain, x, y)
-    column, row = load(columns, 0, MAX_TANKS), load(rows, 0, MAX_TANKS)
+        column = where(tanks.seat == seat, hull_obstacles(terrain, 0, x, flying), column)
+        row = where(tanks.seat == seat, hull_obstacles(terrain, 1, y, flying), row)
+        areas = where(tanks.seat == seat, floor_areas(terrain, x, y), areas)
     tanks.room_up = room_backward(column, tanks.y)
     tanks.room_down = room_forward(column, tanks.y, HULL)
     tanks.room_left = room_backward(row, tanks.x)
     tanks.room_right = room_forward(row, tanks.x, HULL)
-    tanks.footing = footing(load(areas, 0, MAX_TANKS))
+    tanks.footing = footing(areas)
