@@ -30,9 +30,9 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.installed
+bench: .venv/.installed  ## the tables and the plot of docs/performance.md
 	$(BIN)/pip install --quiet --editable ".[bench]"
-	$(BIN)/tankarena bench
+	$(BIN)/tankarena bench --plot docs/pictures/scaling.png
 
 peers:  ## other envs beside ours; they take 2 GB, in a venv of their own
 	$(PYTHON) -m venv .venv-peers
@@ -44,7 +44,9 @@ soak: .venv/.installed-dev  ## a billion agent-steps with invariants checked, th
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m tests.soak --steps 100_000_000 --seed 1
 
 fuzz: .venv/.installed-dev  ## damaged files and requests, for every reader
-	$(BIN)/python -m tests.fuzz --cases 20000
+	$(BIN)/python -m tests.fuzz maps stages streams replays networks snapshots --cases 20000
+	$(BIN)/python -m tests.fuzz http --cases 10000
+	$(BIN)/python -m tests.fuzz orders --cases 500
 
 baselines: .venv/.installed  ## the tables of docs/baselines.md
 	$(BIN)/python benchmarks/baselines.py

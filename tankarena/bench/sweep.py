@@ -55,9 +55,9 @@ class Sweep:
             "features": {},
             "grid": {"observation": "grid"},
             "pixels": {"observation": "pixels"},
-            "blue is veteran": {"opponent": "veteran"},
+            "against veteran": {"opponent": "veteran"},
             "all are veterans": {"seats": {"all": "veteran"}},
-            "blue is learned": {"opponent": "learned"},
+            "against learned": {"opponent": "learned"},
         }
         batch = functools.partial(workloads.batch_env, battles=1024, steps=self._steps)
         makers = {label: functools.partial(batch, **each) for label, each in choices.items()}
