@@ -127,7 +127,7 @@ def unpack_reports(
     scores: NDArray[np.int64],
     results: NDArray[np.int64],
 ) -> None:
-    """Copy each field to an array of its own, in a quarter of the time that NumPy takes."""
+    """Copy each field to an array of its own, which NumPy is slower at."""
     each_report = typed(flat(reports), Report)
     for index in range(len(each_report)):
         report = each_report[index]

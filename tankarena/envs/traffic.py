@@ -17,9 +17,9 @@ TOO_LARGE_TO_CACHE = 2_000_000  # floats of observations, in one step
 
 _BUSY_BYTES = Battle.offset_of("terrain") + Terrain.offset_of("kinds")
 _BATTLE_LINES = round(_BUSY_BYTES / (PARTS * CACHE_LINE))
-_REST_LINES = (
-    Battle.offset_of("terrain") + Terrain.offset_of("census")
-) // CACHE_LINE - 3 * _BATTLE_LINES
+_REST_START = 3 * _BATTLE_LINES * CACHE_LINE  # the loop itself fetches the first three parts
+_CENSUS_START = Battle.offset_of("terrain") + Terrain.offset_of("census")  # only features read it
+_REST_LINES = (_CENSUS_START - _REST_START) // CACHE_LINE
 _OBJECTIVES_START = Battle.offset_of("bases")
 _OBJECTIVE_LINES = 1 + -(-(Battle.dtype.itemsize - _OBJECTIVES_START) // CACHE_LINE)
 _HEAD_LINES = -(-Battle.offset_of("events") // CACHE_LINE)
@@ -49,7 +49,7 @@ def fetch(upcoming: Upcoming, part: int) -> None:
 @inline
 def fetch_rest(upcoming: Upcoming) -> None:
     """Start fetching what is otherwise fetched while features are written."""
-    prefetch(upcoming.battle, 3 * _BATTLE_LINES * CACHE_LINE, _REST_LINES)
+    prefetch(upcoming.battle, _REST_START, _REST_LINES)
 
 
 @inline
