@@ -1,13 +1,14 @@
 """Reads NumPy's .npz archives from anyone: within a limit, and without unpickling."""
 
 import contextlib
+import math
 import sys
 import warnings
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 # What NumPy writes. zipfile unpacks the other kinds with no regard for the size that they state.
@@ -30,10 +31,21 @@ class Archive:
     def __getitem__(self, name: str) -> NDArray[Any]:
         fault = f"Its array {name} is not one of plain numbers or text"
         with _as_value_error(fault), self._zip.open(f"{name}.npy") as member:
-            array = np.lib.format.read_array(member, allow_pickle=False)
+            _check_size(member, self._zip.getinfo(member.name).file_size)
+            array = npy.read_array(member, allow_pickle=False)
         if array.dtype.kind not in "biufSU" or not array.itemsize or _has_bad_letters(array):
             raise ValueError(f"{fault}.")
         return array
+
+
+def _check_size(member: IO[bytes], size: int) -> None:
+    """NumPy would allocate whatever the header states."""
+    is_first_version = npy.read_magic(member) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = read_header(member)
+    if not 0 <= math.prod(shape) * dtype.itemsize <= size:
+        raise ValueError("It states a size that it does not have.")
+    member.seek(0)
 
 
 def _has_bad_letters(array: NDArray[Any]) -> bool:

@@ -77,16 +77,16 @@ def test_while_compiling(tmp_path, after):
 
 
 IN_LLVM = """
-import os, signal, sys
+import signal, sys
 from numba.core.codegen import CPUCodeLibrary
 from tankarena.cli import main
 
-def hook(module, code, usual=CPUCodeLibrary._object_compiled_hook):
-    if b"advance" in code:
-        os.kill(os.getpid(), signal.SIGINT)
-    usual(module, code)
+def interrupt_in_callback(library, name, value):
+    if name == "_compiled_object" and value and b"advance" in value:
+        signal.raise_signal(signal.SIGINT)
+    object.__setattr__(library, name, value)
 
-CPUCodeLibrary._object_compiled_hook = hook
+CPUCodeLibrary.__setattr__ = interrupt_in_callback
 sys.argv[1:] = ["run", "Duel"]
 main()
 """
