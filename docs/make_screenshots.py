@@ -47,6 +47,7 @@ def constructor(browser: Browser, address: str) -> None:
     page.get_by_text("built in", exact=True).wait_for()
     page.click("#balance")
     page.get_by_label("Deaths").check()
+    page.evaluate("scrollTo(0, 0)")
     shot(page).save(PICTURES / "constructor.png", optimize=True)
 
 
