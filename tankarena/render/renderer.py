@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tankarena.buffers import array_maker
-from tankarena.checks import choose, whole_number
+from tankarena.checks import whole_number
 from tankarena.jit import typed
 from tankarena.maps.terrain import FIELD, HALF_SQUARES
 from tankarena.render.canvas import packed_sprites
@@ -50,8 +50,7 @@ class Renderer:
             raise ValueError(f"cpu needs a flag for each of {len(lineup.seats)} seats: {cpu!r}.")
         size = whole_number("render_size", size, 64, 2048)
         self._lineup = lineup
-        seats = {seat.name: index for index, seat in enumerate(lineup.seats)}
-        self._viewer = None if view is None else choose("view", view, seats)
+        self._viewer = None if view is None else lineup.index_of(view, "view")
         self._cpu_seats = seat_bits(cpu)
         self._hud_height = round(HUD_HEIGHT * size / FIELD) if hud else 0
         self.shape = (self._hud_height + size, size, 3)

@@ -55,6 +55,10 @@ class Lineup:
         """The teams' names, in the order of their numbers."""
         return list(dict.fromkeys(seat.team_name for seat in self.seats))
 
+    def index_of(self, name: object, what: str = "seat") -> int:
+        """Look a seat up by its name. `what` is for the message."""
+        return choose(what, name, {seat.name: index for index, seat in enumerate(self.seats)})
+
     def assign(self, given: Mapping[str, T], defaults: Sequence[T]) -> list[T]:
         """Give each seat its value from `given`: by its name, else its team's, else "all"."""
         keys = dict.fromkeys(["all", *self.team_names, *(seat.name for seat in self.seats)])

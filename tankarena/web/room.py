@@ -7,7 +7,6 @@ import time
 from http import HTTPStatus
 from typing import Any, Literal
 
-from tankarena.checks import choose
 from tankarena.envs.live import LiveBattle
 from tankarena.replay import Replay
 from tankarena.sim.constants import TICKS_PER_SECOND
@@ -101,8 +100,8 @@ class Room:
         return Scene(battle.battles, battle.lineup, cpu), occupants(battle.lineup, names, cpu)
 
     def _free_seat(self, name: str | None, viewer: Viewer) -> int:
-        seats = {seat.name: index for index, seat in enumerate(self.battle.lineup.seats)}
-        wanted = seats.values() if name is None else [choose("seat", name, seats)]
+        lineup = self.battle.lineup
+        wanted = range(len(lineup.seats)) if name is None else [lineup.index_of(name)]
         free = [seat for seat in wanted if self.players.get(seat, viewer) is viewer]
         if self.phase == "over":
             raise ValueError("The battle is over.")

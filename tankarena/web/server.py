@@ -56,12 +56,11 @@ def make_server(site: Site) -> uvicorn.Server:
 
 def warm_up(lobby: Lobby) -> None:
     """Compile all that a battle needs now, when the pause stalls no one."""
-    request = BattleRequest()
     field = Map.builtin("open-1")
     for name in lobby.agents:
         with contextlib.suppress(ValueError):  # it may be a policy for another scenario
             lobby.battle_for(BattleRequest(cpus={"all": name}), field)
-    battle = lobby.battle_for(request, field)
+    battle = lobby.battle_for(BattleRequest(), field)
     battle.step({0: ("Player", 0)})
     Scene(battle.battles, battle.lineup, []).seen_by([])
     if replay := battle.replay():

@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from tankarena import stream
-from tankarena.checks import choose, whole_number
+from tankarena.checks import whole_number
 from tankarena.replay import Replay
 from tankarena.replay.file import MAX_BYTES
 from tankarena.web import limits
@@ -73,8 +73,7 @@ async def stream_replay(
     """Return some ticks as a state stream, in JSON Lines."""
     replay = _find(site, id)
     first = whole_number("start", start, 0, replay.ticks)
-    seats = {name: seat for seat, name in enumerate(replay.players)}
-    eyes = [] if view is None else [choose("seat", view, seats)]
+    eyes = [] if view is None else [replay.game.lineup.index_of(view)]
     ticks = range(first, min(first + count, replay.ticks + 1))
     async with site.unpacking:
         lines = await run_in_threadpool(_lines, replay, ticks, eyes)
